@@ -1,0 +1,83 @@
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One malloc per allocation: start-up makes few, and sanitizers see the bounds of each. */
+union block {
+    union block *next;
+    max_align_t alignment;
+};
+
+struct attempt {
+    jmp_buf escape;
+    struct deferred *deferred;
+};
+
+bool arena_try(struct arena *arena, void (*work)(struct arena *, void *), void *context)
+{
+    struct attempt *const outer = arena->attempt;
+    struct attempt attempt = {.deferred = NULL};
+    if (setjmp(attempt.escape)) {
+        arena->attempt = outer;
+        return false;
+    }
+    arena->attempt = &attempt;
+    work(arena, context);
+    arena->attempt = outer;
+    return true;
+}
+
+void arena_exhausted(struct arena *arena)
+{
+    while (arena->attempt->deferred)
+        arena_release(arena);
+    longjmp(arena->attempt->escape, 1);
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t size)
+{
+    bool fits = count <= (SIZE_MAX - sizeof(union block)) / size;
+    union block *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
+    if (!block)
+        arena_exhausted(arena);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block + 1;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks) {
+        union block *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+}
+
+void arena_defer(struct arena *arena, struct deferred *deferred, void (*release)(void *),
+                 void *resource)
+{
+    *deferred = (struct deferred){release, resource, arena->attempt->deferred};
+    arena->attempt->deferred = deferred;
+}
+
+void arena_release(struct arena *arena)
+{
+    struct deferred *deferred = arena->attempt->deferred;
+    arena->attempt->deferred = deferred->outer;
+    deferred->release(deferred->resource);
+}
+
+/* A list's capacity is not stored: it is the count, rounded up to a power of two. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    if (count == 0)
+        return arena_alloc(arena, 1, size);
+    if (count & (count - 1)) {
+        memset((char *)items + count * size, 0, size);
+        return items;
+    }
+    return memcpy(arena_alloc(arena, 2 * count, size), items, count * size);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/text.h"
+
+enum log_level {
+    LOG_OFF,
+    LOG_WARN,
+    LOG_INFO,
+    LOG_DEBUG
+};
+
+struct log {
+    enum log_level level;
+    void (*write)(struct arena *arena, const char *line);
+};
+
+/* One "clshim:" line, whatever bytes the arguments hold. */
+PRINTF_LIKE(4)
+void log_line(struct arena *arena, const struct log *log, enum log_level level, const char *format,
+              ...);
