@@ -1,0 +1,117 @@
+#include "policy/classify.h"
+
+#include "base/pattern.h"
+
+enum {
+    MICROSOFT_SOFTWARE_ADAPTER = 0x1414
+};
+
+/* clvk's library is named like a loader, so only its platform gives it away. */
+static const struct {
+    enum family family;
+    const char *library, *platform;
+} families[] = {
+    {FAMILY_POCL, "pocl", "Portable Computing Language"},
+    {FAMILY_RUSTICL, "RusticlOpenCL", "rusticl"},
+    {FAMILY_CLOVER, "MesaOpenCL", "Clover"},
+    {FAMILY_OCLGRIND, "oclgrind", "Oclgrind"},
+    {FAMILY_CLON12, "OpenCLOn12", "OpenCLOn12"},
+    {FAMILY_CLVK, "clvk", "clvk"},
+    {FAMILY_HARDWARE_MAKER, "igdrcl", NULL},
+    {FAMILY_HARDWARE_MAKER, "intelocl", NULL},
+    {FAMILY_HARDWARE_MAKER, "amdocl", NULL},
+    {FAMILY_HARDWARE_MAKER, "nvidia-opencl", NULL},
+    {FAMILY_HARDWARE_MAKER, "nvopencl", NULL},
+};
+
+static const struct {
+    enum vendor vendor;
+    uint32_t id;
+    const char *name;
+} vendors[] = {
+    {VENDOR_INTEL, 0x8086, "Intel"}, {VENDOR_AMD, 0x1002, "Advanced Micro Devices"},
+    {VENDOR_AMD, 0x1002, "AMD"},     {VENDOR_NVIDIA, 0x10DE, "NVIDIA"},
+    {VENDOR_ARM, 0x13B5, "ARM"},     {VENDOR_QUALCOMM, 0x5143, "QUALCOMM"},
+};
+
+/* AMD's APUs by ISA and by code name. ROCm before 6.1.2, and rusticl, call their memory not
+ * unified. */
+static const char *const amd_apus[] = {
+    "gfx700",   "gfx703",         "gfx705",    "gfx801",      "gfx810",  "gfx902",    "gfx909",
+    "gfx90c",   "gfx1013",        "gfx1033",   "gfx1035",     "gfx1036", "gfx1037",   "gfx1103",
+    "gfx1150",  "gfx1151",        "gfx1152",   "gfx1153",     "kaveri",  "kabini",    "mullins",
+    "spectre",  "spooky",         "kalindi",   "carrizo",     "stoney",  "raven",     "raven2",
+    "renoir",   "vangogh",        "rembrandt", "yellow_carp", "raphael", "mendocino", "phoenix",
+    "phoenix2", "cyan_skillfish",
+};
+
+enum family classify_family(const struct driver *driver, const struct platform *platform)
+{
+    const char *library = text_file_name(driver->registrations.items[0].library);
+    if (text_starts_with(library, "lib"))
+        library += 3;
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (text_starts_with(library, families[i].library))
+            return families[i].family;
+    for (size_t i = 0; platform && i < COUNT_OF(families); i++)
+        if (families[i].platform && text_starts_with(platform->name, families[i].platform))
+            return families[i].family;
+    return FAMILY_UNKNOWN;
+}
+
+enum vendor classify_vendor_id(uint32_t vendor_id)
+{
+    for (size_t i = 0; i < COUNT_OF(vendors); i++)
+        if (vendors[i].id == vendor_id)
+            return vendors[i].vendor;
+    return VENDOR_OTHER;
+}
+
+static enum vendor platform_vendor(const struct platform *platform)
+{
+    for (size_t i = 0; i < COUNT_OF(vendors); i++)
+        if (text_has_word(platform->vendor, vendors[i].name))
+            return vendors[i].vendor;
+    return VENDOR_OTHER;
+}
+
+static bool is_amd_apu(const struct device *device)
+{
+    if (classify_vendor_id(device->vendor_id) != VENDOR_AMD)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(amd_apus); i++)
+        if (text_has_word(device->name, amd_apus[i]))
+            return true;
+    return false;
+}
+
+enum kind classify_kind(enum family family, const struct device *device)
+{
+    bool claims_both = (device->type & TYPE_CPU) && (device->type & TYPE_GPU);
+    if (claims_both || family == FAMILY_OCLGRIND || device->vendor_id == MICROSOFT_SOFTWARE_ADAPTER)
+        return KIND_SOFTWARE;
+    if (device->type & TYPE_CPU)
+        return KIND_CPU;
+    if (device->type & TYPE_GPU)
+        return device->unified_memory || is_amd_apu(device) ? KIND_IGFX : KIND_DGFX;
+    return KIND_ACCELERATOR;
+}
+
+enum vendor classify_vendor(enum family family, const struct platform *platform,
+                            const struct device *device)
+{
+    if (device && is_gpu(classify_kind(family, device)))
+        return classify_vendor_id(device->vendor_id);
+    return platform_vendor(platform);
+}
+
+bool is_makers_own(const struct platform *platform, const struct device *device)
+{
+    enum vendor maker = classify_vendor_id(device->vendor_id);
+    return maker != VENDOR_OTHER && maker == platform_vendor(platform);
+}
+
+bool is_indirect(enum family family)
+{
+    return family == FAMILY_CLON12 || family == FAMILY_CLVK || family == FAMILY_CLOVER;
+}

@@ -1,0 +1,24 @@
+/* The syntax of the config file. settings.h gives the keys their meaning. */
+#pragma once
+
+#include "base/lines.h"
+
+enum section_type {
+    SECTION_TOP,
+    SECTION_APP,
+    SECTION_DRIVER,
+    SECTION_MALFORMED
+};
+
+/* A cursor over a file: each step gives a key and its value, or an error. */
+struct config {
+    struct lines lines;
+    enum section_type section;
+    const char *section_name;
+    unsigned section_line;
+    const char *key, *value, *error;
+};
+
+/* Edits the bytes in place; a NUL must follow them. False if they are UTF-16. */
+bool config_open(struct config *config, char *bytes, size_t size);
+bool config_next(struct config *config);

@@ -1,0 +1,103 @@
+/* The drivers of a machine and what they offer. A live query, a probe and the cache all give this.
+ * No string in it is NULL unless a comment says so. */
+#pragma once
+
+#include "base/machine.h"
+#include "base/text.h"
+
+enum {
+    MAX_DRIVERS = 512,
+    MAX_PLATFORMS = 512,
+    MAX_DEVICES = 512
+};
+
+/* The bits of cl_device_type. */
+enum {
+    TYPE_CPU = 1 << 1,
+    TYPE_GPU = 1 << 2,
+    TYPE_ACCELERATOR = 1 << 3
+};
+
+/* A decoded property. Only `clshim-list --verbose` asks for these. */
+struct detail {
+    const char *name, *value;
+};
+
+typedef LIST(struct detail) detail_list;
+
+struct device {
+    const char *name, *board_name, *driver_version;
+    uint32_t type, vendor_id, device_id;
+    bool unified_memory, available;
+    bool outside_type_all; /* a custom device that the driver lists only when asked for those */
+    struct pci_address pci;
+    uint8_t uuid[UUID_SIZE], luid[LUID_SIZE];
+    detail_list details;
+
+    /* Not the driver's word: see adapters.h. */
+    struct adapter adapter;
+    size_t adapter_number; /* its index in DXGI's order plus one, or 0 */
+};
+
+struct platform {
+    const char *name, *vendor, *version, *suffix;
+    LIST(struct device) devices;
+    detail_list details;
+};
+
+enum driver_status {
+    DRIVER_UNASKED,
+    DRIVER_WORKS,
+    DRIVER_EXCLUDED, /* by a rule, on its name alone */
+    DRIVER_NO_PLATFORM,
+    DRIVER_BAD_REGISTRATION,
+    DRIVER_CANNOT_OPEN,
+    DRIVER_WRONG_ARCHITECTURE,
+    DRIVER_NOT_A_DRIVER,
+    DRIVER_OTHER_BUILD, /* cannot share a process with a build that is already open */
+    DRIVER_CRASHED,
+    DRIVER_HUNG,
+    DRIVER_STATUS_COUNT
+};
+
+/* What opening a driver taught us. Only one that works has platforms. */
+struct facts {
+    enum driver_status status;
+    const char *reason, *soname;
+    LIST(struct platform) platforms;
+    uint32_t load_milliseconds;
+};
+
+enum source_type {
+    SOURCE_FILE,      /* an .icd file */
+    SOURCE_FILENAMES, /* OCL_ICD_FILENAMES */
+    SOURCE_SETTING,   /* another variable, or a [driver] section */
+    SOURCE_REGISTRY,  /* Windows: the Vendors key */
+    SOURCE_SYSTEM,    /* Windows: an adapter, a device or a package */
+};
+
+struct registration {
+    enum source_type type;
+    const char *name; /* the .icd file's, the section's, or else the library's */
+    const char *library, *source;
+    struct adapter adapter;
+};
+
+struct driver {
+    LIST(struct registration) registrations; /* at least one; the first speaks for the driver */
+    const char *located;   /* the file that the library's name leads to, or NULL */
+    const char *real_path; /* that without links, or else the name */
+    uint64_t file_stamp;
+    int priority;
+    const char *priority_origin; /* NULL if no section gave one */
+    size_t listed_position;      /* in OCL_ICD_FILENAMES, or SIZE_MAX */
+    struct facts facts;
+    struct open_driver *open; /* NULL unless it is loaded in this process */
+};
+
+typedef LIST(struct driver) driver_list;
+
+static inline struct facts facts_of(enum driver_status status, const char *reason)
+{
+    return (struct facts){.status = status, .reason = reason, .soname = ""};
+}

@@ -1,0 +1,175 @@
+#include "policy/keys.h"
+
+#include "base/pattern.h"
+
+#include <string.h>
+
+static void refuse(struct arena *arena, struct assignment *to, const char *expected)
+{
+    complain(arena, to->complaints, "expected %s, not \"%.80s\"", expected, to->value);
+}
+
+static void assign_prefer(struct arena *arena, struct assignment *to)
+{
+    rule_parse(arena, RULE_PREFER, to->value, &to->settings->rules.prefer, to->complaints);
+}
+
+static void assign_only(struct arena *arena, struct assignment *to)
+{
+    rule_parse(arena, RULE_ONLY, to->value, &to->settings->rules.only, to->complaints);
+}
+
+static void assign_hide(struct arena *arena, struct assignment *to)
+{
+    rule_parse(arena, RULE_HIDE, to->value, &to->settings->rules.hide, to->complaints);
+}
+
+static bool add_variable(struct arena *arena, struct assignment *to, struct buffer *path,
+                         const char *name)
+{
+    const char *value = settings_variable(arena, to->settings, to->host, name, LOADING_KEYS);
+    if (value)
+        buffer_add(arena, path, value, strlen(value));
+    else if (to->settings->privilege == UNPRIVILEGED)
+        complain(arena, to->complaints, "${%.80s} is not set", name);
+    return value != NULL;
+}
+
+/* Replaces ${NAME} and a leading ~. NULL if one has no value: the rest would be another path. */
+static const char *expand(struct arena *arena, struct assignment *to, const char *text)
+{
+    struct buffer path = {0};
+    char *rest = text_copy(arena, text);
+    if (text_starts_with(rest, "~/")) {
+        if (!add_variable(arena, to, &path, "HOME"))
+            return NULL;
+        rest++;
+    }
+    for (char *start; path.size <= MAX_LIST_BYTES && (start = strstr(rest, "${"));) {
+        char *end = strchr(start, '}');
+        if (!end) {
+            refuse(arena, to, "a } to close ${");
+            return NULL;
+        }
+        *end = '\0';
+        buffer_add(arena, &path, rest, (size_t)(start - rest));
+        if (!add_variable(arena, to, &path, start + 2))
+            return NULL;
+        rest = end + 1;
+    }
+    buffer_add(arena, &path, rest, strlen(rest));
+    if (path.size <= MAX_LIST_BYTES)
+        return path.bytes;
+    complain(arena, to->complaints, "the path is longer than 4 KiB, and is ignored");
+    return NULL;
+}
+
+/* A path in a file starts at that file's folder, not wherever the program happens to run. */
+static const char *anchor(struct arena *arena, const struct assignment *to, const char *path)
+{
+    if (path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'))
+        return path;
+    const char *file = to->complaints->source;
+    return text_format(arena, "%.*s%s", (int)(text_file_name(file) - file), file, path);
+}
+
+static void assign_search(struct arena *arena, struct assignment *to)
+{
+    if (!list_fits(arena, to->value, to->complaints))
+        return;
+    bool in_file = to->complaints->line > 0;
+    const char separators[] = {to->host->list_separator, in_file ? ',' : '\0', '\0'};
+    string_list folders = text_split(arena, to->value, separators);
+    to->settings->search = (string_list){0};
+    FOR_EACH (folder, folders) {
+        const char *path = in_file ? expand(arena, to, *folder) : *folder;
+        if (path && !text_equal(path, "none"))
+            *LIST_ADD(arena, to->settings->search) = in_file ? anchor(arena, to, path) : path;
+    }
+}
+
+bool parse_switch(const char *text, bool *on)
+{
+    static const char *const pairs[][2] = {
+        {"off", "on"}, {"false", "true"}, {"no", "yes"}, {"f", "t"}, {"0", "1"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (text_equal(text, pairs[i][0]) || text_equal(text, pairs[i][1])) {
+            *on = text_equal(text, pairs[i][1]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void assign_probe(struct arena *arena, struct assignment *to)
+{
+    if (!parse_switch(to->value, &to->settings->probe))
+        refuse(arena, to, "on or off");
+}
+
+static void assign_probe_timeout(struct arena *arena, struct assignment *to)
+{
+    enum {
+        ONE_DAY = 86400
+    };
+    const char *cursor = to->value;
+    uint32_t seconds;
+    bool valid = text_read_number(&cursor, 10, ONE_DAY, &seconds);
+    uint32_t milliseconds = seconds * 1000;
+    if (*cursor == '.')
+        for (uint32_t unit = 100; *++cursor >= '0' && *cursor <= '9'; unit /= 10)
+            milliseconds += unit * (uint32_t)(*cursor - '0');
+    if (valid && !*cursor && milliseconds)
+        to->settings->probe_timeout = milliseconds;
+    else
+        refuse(arena, to, "seconds from 0.001 to 86400");
+}
+
+static void assign_log(struct arena *arena, struct assignment *to)
+{
+    static const char *const levels[] = {
+        [LOG_OFF] = "off", [LOG_WARN] = "warn", [LOG_INFO] = "info", [LOG_DEBUG] = "debug"};
+    for (enum log_level level = LOG_OFF; level <= LOG_DEBUG; level++) {
+        if (text_equal(to->value, levels[level])) {
+            to->settings->log.level = level;
+            return;
+        }
+    }
+    refuse(arena, to, "off, warn, info or debug");
+}
+
+static void assign_library(struct arena *arena, struct assignment *to)
+{
+    const char *library = expand(arena, to, to->value);
+    if (library && !*library) {
+        refuse(arena, to, "a library");
+    } else if (library) {
+        to->driver->library = strpbrk(library, "/\\") ? anchor(arena, to, library) : library;
+        to->driver->library_origin = complaints_place(arena, to->complaints);
+    }
+}
+
+static void assign_priority(struct arena *arena, struct assignment *to)
+{
+    bool negative = *to->value == '-';
+    uint32_t size;
+    if (!text_to_number(to->value + (negative || *to->value == '+'), 10, INT32_MAX, &size)) {
+        refuse(arena, to, "a whole number");
+        return;
+    }
+    to->driver->priority = negative ? -(int)size : (int)size;
+    to->driver->priority_origin = complaints_place(arena, to->complaints);
+    to->driver->precedence = ++to->settings->priorities_set;
+}
+
+const struct key keys[KEY_COUNT] = {
+    {"prefer", "CLSHIM_PREFER", RULE_KEYS, assign_prefer},
+    {"only", "CLSHIM_ONLY", RULE_KEYS, assign_only},
+    {"hide", "CLSHIM_HIDE", RULE_KEYS, assign_hide},
+    {"log", "CLSHIM_LOG", RULE_KEYS, assign_log},
+    {"search", "CLSHIM_SEARCH", LOADING_KEYS, assign_search},
+    {"probe", "CLSHIM_PROBE", LOADING_KEYS, assign_probe},
+    {"probe_timeout", "CLSHIM_PROBE_TIMEOUT", LOADING_KEYS, assign_probe_timeout},
+    {"library", NULL, LOADING_KEYS, assign_library},
+    {"priority", NULL, LOADING_KEYS, assign_priority},
+};

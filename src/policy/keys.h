@@ -1,0 +1,30 @@
+/* The keys of the config file, with their variables, and how each value is read. */
+#pragma once
+
+#include "policy/config.h"
+#include "policy/settings.h"
+
+/* One value on its way into the settings. */
+struct assignment {
+    struct settings *settings;
+    const struct host *host;
+    struct complaints *complaints; /* which also know the value's place */
+    const char *value;
+    struct driver_section *driver; /* in a [driver] section */
+};
+
+struct key {
+    const char *name;
+    const char *variable; /* NULL for the keys of a [driver] section */
+    enum key_set set;
+    /* A value that is refused leaves the setting as it was. */
+    void (*assign)(struct arena *arena, struct assignment *assignment);
+};
+
+enum {
+    KEY_COUNT = 9
+};
+extern const struct key keys[KEY_COUNT];
+
+/* Reads on, true, yes, t or 1, and their opposites. */
+bool parse_switch(const char *text, bool *on);

@@ -1,0 +1,126 @@
+#include "policy/match.h"
+
+#include "base/pattern.h"
+#include "policy/adapters.h"
+
+#include <string.h>
+
+bool driver_is_named(const struct driver *driver, const char *pattern)
+{
+    if (strpbrk(pattern, "/\\"))
+        return pattern_matches_part(pattern, driver->real_path);
+    FOR_EACH (registration, driver->registrations)
+        if (pattern_matches_part(pattern, registration->name) ||
+            pattern_matches_part(pattern, text_file_name(registration->library)))
+            return true;
+    return false;
+}
+
+static bool is_at(const struct pci_address *wanted, const struct pci_address *pci)
+{
+    return pci->known && (!wanted->known || wanted->domain == pci->domain) &&
+           wanted->bus == pci->bus && wanted->device == pci->device &&
+           wanted->function == pci->function;
+}
+
+/* OpenCL tools print a LUID's bytes in memory order; Windows prints it as one number. */
+static bool is_luid(const uint8_t *wanted, const uint8_t *luid)
+{
+    uint8_t as_number[LUID_SIZE];
+    for (size_t i = 0; i < LUID_SIZE; i++)
+        as_number[i] = luid[LUID_SIZE - 1 - i];
+    return id_is_known(luid, LUID_SIZE) &&
+           (memcmp(wanted, luid, LUID_SIZE) == 0 || memcmp(wanted, as_number, LUID_SIZE) == 0);
+}
+
+static bool device_matches(const struct term *term, const struct subject *subject,
+                           enum family family)
+{
+    const struct device *device = subject->device;
+    switch (term->type) {
+    case TERM_KIND:
+        return term->value & 1U << classify_kind(family, device);
+    case TERM_NAME:
+        return pattern_matches_part(term->pattern, device->name) ||
+               pattern_matches_part(term->pattern, device->board_name);
+    case TERM_PCI:
+        return is_at(&term->pci, &device->pci);
+    case TERM_ID:
+        return device_pci_id(device) && term->numbers[0] == device->vendor_id &&
+               term->numbers[1] == device_pci_id(device);
+    case TERM_UUID:
+        return id_is_known(device->uuid, UUID_SIZE) &&
+               memcmp(term->id, device->uuid, UUID_SIZE) == 0;
+    case TERM_LUID:
+        return is_luid(term->id, device_luid(device));
+    case TERM_INDEX:
+        return term->numbers[0] ==
+                   (size_t)(subject->platform - subject->driver->facts.platforms.items) &&
+               term->numbers[1] == (size_t)(device - subject->platform->devices.items);
+    case TERM_ADAPTER:
+        return term->numbers[0] + 1 == device->adapter_number;
+    case TERM_SYSTEM:
+        return device->adapter_number > 0;
+    case TERM_DUPLICATE:
+        return subject->duplicate;
+    case TERM_BEST:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool platform_matches(const struct term *term, const struct subject *subject,
+                             enum family family)
+{
+    switch (term->type) {
+    case TERM_VENDOR:
+        return term->value == classify_vendor(family, subject->platform, subject->device);
+    case TERM_PLATFORM:
+        return pattern_matches_part(term->pattern, subject->platform->name);
+    case TERM_EMPTY:
+        return !subject->device;
+    default:
+        return subject->device && device_matches(term, subject, family);
+    }
+}
+
+static enum match term_match(const struct term *term, const struct subject *subject,
+                             enum family family)
+{
+    bool holds;
+    if (term->type == TERM_DRIVER)
+        holds = driver_is_named(subject->driver, term->pattern);
+    else if (term->type == TERM_FAMILY && family != FAMILY_UNKNOWN)
+        holds = term->value == family;
+    else if (subject->platform)
+        holds = platform_matches(term, subject, family);
+    else
+        return MATCH_MAYBE;
+    return holds ? MATCH_YES : MATCH_NO;
+}
+
+enum match selector_match(const struct selector *selector, const struct subject *subject)
+{
+    if (selector_has(selector, TERM_MALFORMED))
+        return MATCH_NO;
+    enum family family = classify_family(subject->driver, subject->platform);
+    enum match weakest = MATCH_YES;
+    FOR_EACH (term, selector->terms) {
+        enum match match = term_match(term, subject, family);
+        if (match == MATCH_NO)
+            return MATCH_NO;
+        if (match < weakest)
+            weakest = match;
+    }
+    return weakest;
+}
+
+const struct selector *rule_match(const struct rule *rule, const struct subject *subject,
+                                  enum match least)
+{
+    FOR_EACH (selector, rule->selectors)
+        if (selector_match(selector, subject) >= least)
+            return selector;
+    return NULL;
+}

@@ -1,0 +1,98 @@
+#include "policy/order.h"
+
+#include "base/pattern.h"
+
+#include <string.h>
+
+/* Returns at the first comparison that tells the two apart. */
+#define DECIDE_BY(comparison)                                                                      \
+    do {                                                                                           \
+        int order = (comparison);                                                                  \
+        if (order)                                                                                 \
+            return order;                                                                          \
+    } while (0)
+
+void order_set_hardware_keys(struct place *place)
+{
+    static const unsigned direct_class[] = {[KIND_DGFX] = 0,
+                                            [KIND_IGFX] = 1,
+                                            [KIND_CPU] = 4,
+                                            [KIND_ACCELERATOR] = 5,
+                                            [KIND_SOFTWARE] = 6};
+    enum {
+        INDIRECT_GPU_STEP = 2
+    };
+    const struct subject *subject = &place->subject;
+    enum family family = classify_family(subject->driver, subject->platform);
+    enum kind kind = classify_kind(family, subject->device);
+    place->class =
+        direct_class[kind] + (is_gpu(kind) && is_indirect(family) ? INDIRECT_GPU_STEP : 0);
+    place->foreign_driver = !is_makers_own(subject->platform, subject->device);
+    place->pci = subject->device->pci;
+}
+
+int order_by_pci(const struct pci_address *a, const struct pci_address *b)
+{
+    DECIDE_BY(COMPARE(b->known, a->known));
+    DECIDE_BY(COMPARE(a->domain, b->domain));
+    DECIDE_BY(COMPARE(a->bus, b->bus));
+    DECIDE_BY(COMPARE(a->device, b->device));
+    return COMPARE(a->function, b->function);
+}
+
+static int by_rules(const struct place *a, const struct place *b)
+{
+    DECIDE_BY(COMPARE(a->prefer_position, b->prefer_position));
+    return COMPARE(a->only_position, b->only_position);
+}
+
+static int by_driver(const struct driver *a, const struct driver *b)
+{
+    DECIDE_BY(COMPARE(b->priority, a->priority));
+    return COMPARE(a->listed_position, b->listed_position);
+}
+
+static int by_hardware(const struct place *a, const struct place *b)
+{
+    DECIDE_BY(COMPARE(a->class, b->class));
+    DECIDE_BY(COMPARE(a->foreign_driver, b->foreign_driver));
+    return order_by_pci(&a->pci, &b->pci);
+}
+
+/* Both have a device or neither has, and likewise a platform. */
+static int by_names(const struct subject *a, const struct subject *b)
+{
+    if (a->platform)
+        DECIDE_BY(strcmp(a->platform->name, b->platform->name));
+    if (a->device) {
+        DECIDE_BY(text_compare_versions(b->device->driver_version, a->device->driver_version));
+        DECIDE_BY(strcmp(a->device->name, b->device->name));
+    }
+    return strcmp(a->driver->real_path, b->driver->real_path);
+}
+
+/* Within one driver, addresses follow the order in which it lists things. */
+static int by_drivers_own_order(const struct subject *a, const struct subject *b)
+{
+    DECIDE_BY(COMPARE((uintptr_t)a->platform, (uintptr_t)b->platform));
+    return COMPARE((uintptr_t)a->device, (uintptr_t)b->device);
+}
+
+int order_across_platforms(const void *left, const void *right)
+{
+    const struct place *a = left, *b = right;
+    DECIDE_BY(COMPARE(!a->subject.device, !b->subject.device));
+    DECIDE_BY(by_rules(a, b));
+    DECIDE_BY(by_driver(a->subject.driver, b->subject.driver));
+    DECIDE_BY(by_hardware(a, b));
+    DECIDE_BY(by_names(&a->subject, &b->subject));
+    return by_drivers_own_order(&a->subject, &b->subject);
+}
+
+int order_within_platform(const void *left, const void *right)
+{
+    const struct place *a = left, *b = right;
+    DECIDE_BY(by_rules(a, b));
+    DECIDE_BY(COMPARE(a->class, b->class));
+    return by_drivers_own_order(&a->subject, &b->subject);
+}

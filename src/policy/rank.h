@@ -1,0 +1,53 @@
+/* From an inventory and rules to an order, with the reason for each place. */
+#pragma once
+
+#include "policy/match.h"
+#include "policy/settings.h"
+
+enum fate {
+    SHOWN,
+    HIDDEN_BY_HIDE,
+    HIDDEN_BY_ONLY,
+    HIDDEN_BY_OTHER_BUILD
+};
+
+/* A device, or an empty platform, and what the rules made of it. */
+struct place {
+    struct subject subject;
+    enum fate fate;
+    const struct selector *preferred_by, *kept_by, *hidden_by; /* NULL where none matched */
+    const struct driver *other_build;
+
+    /* Sort keys, lower first. */
+    uint64_t prefer_position, only_position;
+    unsigned class;
+    bool foreign_driver;
+    struct pci_address pci;
+};
+
+typedef LIST(struct place) place_list;
+
+struct ranked_platform {
+    const struct driver *driver;
+    const struct platform *platform;
+    place_list devices;
+};
+
+struct ranking {
+    LIST(struct ranked_platform) platforms;
+    place_list devices; /* of all platforms, best first */
+    place_list hidden;
+};
+
+/* The result points into drivers and rules. */
+struct ranking rank(struct arena *arena, const driver_list *drivers, const struct rules *rules);
+
+/* The visible devices that match, in the rule's order and then by rank. */
+place_list ranking_select(struct arena *arena, const struct ranking *ranking,
+                          const struct rule *rule);
+
+/* Whether a driver's names already settle that none of its devices can be shown. */
+bool rules_exclude(const struct rules *rules, const struct driver *driver, struct place *why);
+/* Orders drivers as far as their names allow, for opening those that nothing is known about. */
+place_list rank_unopened(struct arena *arena, const driver_list *drivers,
+                         const struct rules *rules);

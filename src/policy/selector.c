@@ -1,0 +1,305 @@
+#include "policy/selector.h"
+
+#include "base/pattern.h"
+
+#include <string.h>
+
+#define DGFX (1U << KIND_DGFX)
+#define IGFX (1U << KIND_IGFX)
+
+/* Of several words for one thing, the first is the one that we print. */
+static const struct word {
+    const char *text;
+    enum term_type type;
+    unsigned value;
+} words[] = {
+    {"dgfx", TERM_KIND, DGFX},
+    {"dgpu", TERM_KIND, DGFX},
+    {"discrete", TERM_KIND, DGFX},
+    {"igfx", TERM_KIND, IGFX},
+    {"igpu", TERM_KIND, IGFX},
+    {"integrated", TERM_KIND, IGFX},
+    {"gpu", TERM_KIND, DGFX | IGFX},
+    {"cpu", TERM_KIND, 1U << KIND_CPU},
+    {"accelerator", TERM_KIND, 1U << KIND_ACCELERATOR},
+    {"software", TERM_KIND, 1U << KIND_SOFTWARE},
+    {"intel", TERM_VENDOR, VENDOR_INTEL},
+    {"amd", TERM_VENDOR, VENDOR_AMD},
+    {"nvidia", TERM_VENDOR, VENDOR_NVIDIA},
+    {"arm", TERM_VENDOR, VENDOR_ARM},
+    {"qualcomm", TERM_VENDOR, VENDOR_QUALCOMM},
+    {"pocl", TERM_FAMILY, FAMILY_POCL},
+    {"rusticl", TERM_FAMILY, FAMILY_RUSTICL},
+    {"clover", TERM_FAMILY, FAMILY_CLOVER},
+    {"oclgrind", TERM_FAMILY, FAMILY_OCLGRIND},
+    {"clon12", TERM_FAMILY, FAMILY_CLON12},
+    {"clvk", TERM_FAMILY, FAMILY_CLVK},
+    {"system", TERM_SYSTEM, 0},
+    {"empty", TERM_EMPTY, 0},
+    {"duplicate", TERM_DUPLICATE, 0},
+    {"best", TERM_BEST, 0},
+};
+
+static bool skip(const char **cursor, const char *expected)
+{
+    if (!text_starts_with(*cursor, expected))
+        return false;
+    *cursor += strlen(expected);
+    return true;
+}
+
+static bool read_hex(const char **cursor, uint32_t most, uint32_t *number)
+{
+    skip(cursor, "0x");
+    return text_read_number(cursor, 16, most, number);
+}
+
+static bool parse_pattern(const char *text, struct term *term)
+{
+    term->pattern = text;
+    return *text != '\0';
+}
+
+static bool parse_pci(const char *text, struct term *term)
+{
+    struct pci_address *pci = &term->pci;
+    pci->known = strchr(text, ':') != strrchr(text, ':');
+    if (pci->known && !(read_hex(&text, UINT32_MAX, &pci->domain) && skip(&text, ":")))
+        return false;
+    return read_hex(&text, 0xFF, &pci->bus) && skip(&text, ":") &&
+           read_hex(&text, 0x1F, &pci->device) && skip(&text, ".") &&
+           text_to_number(text, 16, 7, &pci->function);
+}
+
+static bool parse_id(const char *text, struct term *term)
+{
+    return read_hex(&text, 0xFFFF, &term->numbers[0]) && skip(&text, ":") &&
+           read_hex(&text, 0xFFFF, &term->numbers[1]) && !*text;
+}
+
+static bool parse_bytes(const char *text, uint8_t *bytes, size_t size)
+{
+    size_t digits = 0;
+    for (; *text; text++) {
+        uint32_t digit;
+        if (*text == '-')
+            continue;
+        if (digits == 2 * size || !text_to_number((char[]){*text, '\0'}, 16, 15, &digit))
+            return false;
+        bytes[digits / 2] |= (uint8_t)(digits % 2 ? digit : digit << 4);
+        digits++;
+    }
+    return digits == 2 * size;
+}
+
+static bool parse_uuid(const char *text, struct term *term)
+{
+    skip(&text, "GPU-"); /* as nvidia-smi prints it */
+    return parse_bytes(text, term->id, UUID_SIZE);
+}
+
+static bool parse_luid(const char *text, struct term *term)
+{
+    skip(&text, "0x");
+    return parse_bytes(text, term->id, LUID_SIZE);
+}
+
+static bool parse_index(const char *text, struct term *term)
+{
+    return text_read_number(&text, 10, UINT16_MAX, &term->numbers[0]) && skip(&text, ".") &&
+           text_to_number(text, 10, UINT16_MAX, &term->numbers[1]);
+}
+
+static bool parse_adapter(const char *text, struct term *term)
+{
+    return text_to_number(text, 10, UINT16_MAX, &term->numbers[0]);
+}
+
+static const struct prefix {
+    const char *text;
+    enum term_type type;
+    bool (*parse)(const char *argument, struct term *term);
+    const char *example;
+} prefixes[] = {
+    {"driver", TERM_DRIVER, parse_pattern, "nvidia.icd"},
+    {"platform", TERM_PLATFORM, parse_pattern, "CUDA"},
+    {"name", TERM_NAME, parse_pattern, "Radeon"},
+    {"pci", TERM_PCI, parse_pci, "0000:03:00.0"},
+    {"id", TERM_ID, parse_id, "8086:4905"},
+    {"uuid", TERM_UUID, parse_uuid, "01234567-89ab-cdef-0123-456789abcdef"},
+    {"luid", TERM_LUID, parse_luid, "0123456789abcdef"},
+    {"index", TERM_INDEX, parse_index, "0.1"},
+    {"adapter", TERM_ADAPTER, parse_adapter, "0"},
+};
+
+static const struct word *find_word(const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_equal(text, words[i].text))
+            return &words[i];
+    return NULL;
+}
+
+static const char *word_for(enum term_type type, unsigned value)
+{
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (words[i].type == type && words[i].value == value)
+            return words[i].text;
+    return NULL;
+}
+
+const char *kind_word(enum kind kind)
+{
+    return word_for(TERM_KIND, 1U << kind);
+}
+
+const char *family_word(enum family family)
+{
+    return word_for(TERM_FAMILY, family);
+}
+
+static void add_prefixes(struct arena *arena, string_list *list)
+{
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        *LIST_ADD(arena, *list) = text_format(arena, "%s:", prefixes[i].text);
+}
+
+string_list selector_vocabulary(struct arena *arena)
+{
+    string_list all = {0};
+    for (const struct word *word = words; word < words + COUNT_OF(words); word++) {
+        *LIST_ADD(arena, all) = word->text;
+        for (size_t i = 0; word->type == TERM_VENDOR && i < COUNT_OF(words); i++)
+            if (words[i].type == TERM_KIND)
+                *LIST_ADD(arena, all) = text_format(arena, "%s-%s", word->text, words[i].text);
+    }
+    *LIST_ADD(arena, all) = "none";
+    add_prefixes(arena, &all);
+    return all;
+}
+
+static bool add_prefixed(struct arena *arena, struct selector *selector, const char *text,
+                         struct complaints *complaints)
+{
+    char *name = text_copy(arena, text);
+    char *argument = strchr(name, ':');
+    *argument++ = '\0';
+    name = text_trim(name);
+    for (const struct prefix *prefix = prefixes; prefix < prefixes + COUNT_OF(prefixes); prefix++) {
+        if (!text_equal(name, prefix->text))
+            continue;
+        struct term *term = LIST_ADD(arena, selector->terms);
+        term->type = prefix->type;
+        if (prefix->parse(text_unquote(text_trim(argument)), term))
+            return true;
+        complain(arena, complaints, "malformed selector \"%s\"; write it like %s:%s", text,
+                 prefix->text, prefix->example);
+        return false;
+    }
+    if (!complaints_full(complaints)) {
+        string_list known = {0};
+        add_prefixes(arena, &known);
+        complain(arena, complaints, "unknown selector \"%s\"; did you mean \"%s%s\"?", text,
+                 text_nearest(arena, name, known), argument);
+    }
+    return false;
+}
+
+static void add_word(struct arena *arena, struct selector *selector, const struct word *word)
+{
+    *LIST_ADD(arena, selector->terms) = (struct term){word->type, .value = word->value};
+}
+
+static bool add_vendor_kind(struct arena *arena, struct selector *selector, const char *text)
+{
+    if (!strchr(text, '-'))
+        return false;
+    char *first = text_copy(arena, text);
+    char *second = strchr(first, '-');
+    *second++ = '\0';
+    const struct word *vendor = find_word(first), *kind = find_word(second);
+    if (!vendor || vendor->type != TERM_VENDOR || !kind || kind->type != TERM_KIND)
+        return false;
+    add_word(arena, selector, vendor);
+    add_word(arena, selector, kind);
+    return true;
+}
+
+static bool add_bare(struct arena *arena, struct selector *selector, const char *text,
+                     enum rule_type rule, struct complaints *complaints)
+{
+    if (add_vendor_kind(arena, selector, text))
+        return true;
+    const struct word *word = find_word(text);
+    if (text_equal(text, "none")) {
+        complain(arena, complaints, "\"none\" stands alone; it cannot be joined with +");
+    } else if (!word) {
+        if (!complaints_full(complaints))
+            complain(arena, complaints, "unknown selector \"%s\"; did you mean \"%s\"?", text,
+                     text_nearest(arena, text, selector_vocabulary(arena)));
+    } else if (word->type == TERM_BEST && rule != RULE_ONLY) {
+        complain(arena, complaints, "\"best\" works only in \"only\"");
+    } else if ((word->type == TERM_EMPTY || word->type == TERM_DUPLICATE) && rule != RULE_HIDE) {
+        complain(arena, complaints, "\"%s\" works only in \"hide\"", word->text);
+    } else {
+        add_word(arena, selector, word);
+        return true;
+    }
+    return false;
+}
+
+bool list_fits(struct arena *arena, const char *list, struct complaints *complaints)
+{
+    if (strlen(list) > MAX_LIST_BYTES)
+        complain(arena, complaints, "the list is longer than 4 KiB, and is ignored");
+    return strlen(list) <= MAX_LIST_BYTES;
+}
+
+bool rule_parse(struct arena *arena, enum rule_type type, const char *list, struct rule *rule,
+                struct complaints *complaints)
+{
+    if (!list_fits(arena, list, complaints))
+        return false;
+    *rule = (struct rule){.origin = complaints_place(arena, complaints)};
+    string_list items = text_split(arena, list, ",");
+    FOR_EACH (item, items) {
+        struct selector selector = {.text = *item};
+        if (text_equal(selector.text, "none"))
+            continue;
+        string_list terms = text_split(arena, selector.text, "+");
+        FOR_EACH (term, terms) {
+            bool valid = strchr(*term, ':') ? add_prefixed(arena, &selector, *term, complaints)
+                                            : add_bare(arena, &selector, *term, type, complaints);
+            if (!valid)
+                LIST_ADD(arena, selector.terms)->type = TERM_MALFORMED;
+        }
+        if (selector.terms.count)
+            *LIST_ADD(arena, rule->selectors) = selector;
+    }
+    return true;
+}
+
+const char *rule_text(struct arena *arena, const struct rule *rule)
+{
+    string_list texts = {0};
+    FOR_EACH (selector, rule->selectors)
+        *LIST_ADD(arena, texts) = selector->text;
+    return text_join(arena, texts, ", ");
+}
+
+bool selector_has(const struct selector *selector, enum term_type type)
+{
+    FOR_EACH (term, selector->terms)
+        if (term->type == type)
+            return true;
+    return false;
+}
+
+bool rule_needs_adapters(const struct rule *rule)
+{
+    FOR_EACH (selector, rule->selectors)
+        if (selector_has(selector, TERM_ID) || selector_has(selector, TERM_LUID) ||
+            selector_has(selector, TERM_ADAPTER) || selector_has(selector, TERM_SYSTEM))
+            return true;
+    return false;
+}

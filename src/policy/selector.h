@@ -1,0 +1,75 @@
+/* The syntax of selectors. match.h gives them their meaning. */
+#pragma once
+
+#include "policy/classify.h"
+#include "policy/problem.h"
+
+enum {
+    MAX_LIST_BYTES = 4096
+};
+
+enum term_type {
+    TERM_MALFORMED,
+    TERM_KIND,
+    TERM_VENDOR,
+    TERM_FAMILY,
+    TERM_DRIVER,
+    TERM_PLATFORM,
+    TERM_NAME,
+    TERM_PCI,
+    TERM_ID,
+    TERM_UUID,
+    TERM_LUID,
+    TERM_INDEX,
+    TERM_ADAPTER,
+    TERM_SYSTEM,
+    TERM_EMPTY,
+    TERM_DUPLICATE,
+    TERM_BEST,
+};
+
+struct term {
+    enum term_type type;
+    union {
+        unsigned value; /* a mask of kinds, a vendor or a family */
+        const char *pattern;
+        struct pci_address pci; /* here `known` is about the domain */
+        uint32_t numbers[2];
+        uint8_t id[UUID_SIZE];
+    };
+};
+
+struct selector {
+    const char *text;
+    LIST(struct term) terms;
+};
+
+struct rule {
+    const char *origin; /* a variable's name, or FILE:LINE */
+    LIST(struct selector) selectors;
+};
+
+/* Some words have a meaning in only one of the rules. */
+enum rule_type {
+    RULE_PREFER,
+    RULE_ONLY,
+    RULE_HIDE
+};
+
+/* Complains of each malformed term, which then matches nothing.
+ * False, with rule untouched, if the list is too long to consider. */
+bool rule_parse(struct arena *arena, enum rule_type type, const char *list, struct rule *rule,
+                struct complaints *complaints);
+bool list_fits(struct arena *arena, const char *list, struct complaints *complaints);
+
+/* The selectors, parted by commas. */
+const char *rule_text(struct arena *arena, const struct rule *rule);
+bool selector_has(const struct selector *selector, enum term_type type);
+/* Whether the rule tells devices apart by something that only the adapters may know. */
+bool rule_needs_adapters(const struct rule *rule);
+
+/* The word for a kind or a family; NULL if it has none. */
+const char *kind_word(enum kind kind);
+const char *family_word(enum family family);
+/* Every bare word, and every prefix with its colon. */
+string_list selector_vocabulary(struct arena *arena);

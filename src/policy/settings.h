@@ -1,0 +1,73 @@
+/* Everything that the user can set, merged from the config files and the environment. */
+#pragma once
+
+#include "base/log.h"
+#include "policy/problem.h"
+#include "policy/selector.h"
+
+struct rules {
+    struct rule prefer, only, hide;
+    bool ignore_hardware; /* leaves out class, maker and PCI address */
+};
+
+struct driver_section {
+    const char *name;
+    const char *library, *library_origin; /* NULL if the section adds no driver */
+    const char *priority_origin;          /* NULL if it sets none */
+    int priority;
+    size_t precedence; /* of the priority: higher overrules lower */
+};
+
+struct settings {
+    struct rules rules;
+    string_list search;
+    bool probe;
+    uint32_t probe_timeout; /* milliseconds */
+    struct log log;
+    LIST(struct driver_section) drivers;
+    size_t priorities_set;
+
+    /* The variables of the other loaders; a string is NULL when unset. */
+    string_list filenames, layers;
+    const char *vendors, *vendor_path, *layer_path;
+    uint32_t default_platform;
+    bool assume_icd, legacy_termination, keep_libraries;
+
+    enum privilege privilege;
+    problem_list problems;
+};
+
+/* The process that the settings are for. */
+struct host {
+    string_list program_names;
+    char list_separator;
+    const char *(*variable)(struct arena *arena, const char *name); /* NULL if unset or empty */
+};
+
+/* A rule loads no code, so an elevated process may take it from the user. */
+enum key_set {
+    RULE_KEYS = 1,
+    LOADING_KEYS = 2,
+    ALL_KEYS = RULE_KEYS | LOADING_KEYS
+};
+
+struct config_file {
+    const char *path;
+    char *bytes; /* edited in place; a NUL follows them */
+    size_t size;
+    enum key_set trusted;
+};
+
+/* Start from the defaults and apply the weakest source first: each overrides what came before. */
+struct settings settings_default(enum privilege privilege);
+void settings_apply_file(struct arena *arena, struct settings *settings, const struct host *host,
+                         const struct config_file *file);
+/* In variables.c. */
+void settings_apply_variables(struct arena *arena, struct settings *settings,
+                              const struct host *host);
+
+/* A variable's value, or NULL if it is unset or the process may not take such keys from the user.
+ */
+const char *settings_variable(struct arena *arena, struct settings *settings,
+                              const struct host *host, const char *name, enum key_set set);
+enum key_set settings_user_keys(const struct settings *settings);
