@@ -1,0 +1,26 @@
+/* Asks a driver about a platform or a device, and trusts no more of the answer than it must. */
+#pragma once
+
+#include "api/table.h"
+#include "base/text.h"
+
+struct asker {
+    struct arena *arena;
+    const union cl_table *calls;
+    cl_platform_id platform;
+    cl_device_id device; /* NULL to ask about the platform */
+    cl_int status;       /* of the last question */
+};
+
+/* Leaves zeros on failure. */
+bool ask_value(struct asker *asker, cl_uint name, void *value, size_t size);
+/* 0 on failure. */
+cl_uint ask_number(struct asker *asker, cl_uint name);
+/* An answer of any size up to 1 MiB, with a NUL after it. Empty on failure. */
+void *ask_bytes(struct asker *asker, cl_uint name, size_t *size);
+/* "" on failure. */
+char *ask_text(struct asker *asker, cl_uint name);
+/* The same, trimmed and cut to the length that an inventory keeps. */
+const char *ask_name(struct asker *asker, cl_uint name);
+
+bool has_extension(const char *extensions, const char *name);

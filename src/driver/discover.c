@@ -1,0 +1,252 @@
+#include "driver/discover.h"
+
+#include "base/pattern.h"
+#include "driver/icd_file.h"
+#include "os/files.h"
+#include "os/library.h"
+#include "os/system.h"
+#include "policy/match.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct search {
+    struct arena *arena;
+    struct settings *settings;
+    driver_list drivers;
+    LIST(uint64_t) folders; /* by identity: one folder may go by several names */
+    size_t registration_count;
+};
+
+const char *locate_library(struct arena *arena, const char *name)
+{
+    string_list candidates = os_library_candidates(arena, name);
+    FOR_EACH (path, candidates)
+        if (!os_library_is_foreign(arena, *path))
+            return *path;
+    return candidates.count ? candidates.items[0] : NULL;
+}
+
+/* Counts one more registration, and says whether it is within the limit. */
+static bool has_room(struct search *search)
+{
+    if (search->registration_count++ == MAX_DRIVERS)
+        problem_add(search->arena, &search->settings->problems, PROBLEM_BAD_CONFIG,
+                    text_format(search->arena,
+                                "more than %d drivers are registered; the rest are ignored",
+                                MAX_DRIVERS),
+                    "Remove the registrations that you do not need.");
+    return search->registration_count <= MAX_DRIVERS;
+}
+
+static struct driver driver_for(struct arena *arena, const char *library)
+{
+    struct driver driver = {
+        .real_path = library, .listed_position = SIZE_MAX, .facts = facts_of(DRIVER_UNASKED, "")};
+    driver.located = locate_library(arena, library);
+    const char *real_path = driver.located ? os_real_path(arena, driver.located) : NULL;
+    if (!real_path)
+        return driver;
+    struct file_info file = os_file_info(arena, real_path);
+    driver.real_path = real_path;
+    driver.file_stamp = file.stamp;
+    if (file.type != PATH_FILE)
+        driver.facts =
+            facts_of(DRIVER_NOT_A_DRIVER, text_format(arena, "%s: not a regular file", library));
+    else if (os_library_is_foreign(arena, real_path))
+        driver.facts = facts_of(
+            DRIVER_WRONG_ARCHITECTURE,
+            text_format(arena, "%s is built for another architecture than this %zu-bit program",
+                        real_path, 8 * sizeof(void *)));
+    return driver;
+}
+
+static bool is_same_library(const struct driver *a, const struct driver *b)
+{
+    if (a->facts.status != b->facts.status || a->facts.status == DRIVER_BAD_REGISTRATION)
+        return false;
+    return strcmp(a->real_path, b->real_path) == 0 ||
+           (a->file_stamp && a->file_stamp == b->file_stamp);
+}
+
+static struct driver *merge(struct search *search, const struct driver *found)
+{
+    FOR_EACH (driver, search->drivers) {
+        if (!is_same_library(driver, found))
+            continue;
+        /* Hard links have several real paths; which came first must not matter. */
+        if (strcmp(found->real_path, driver->real_path) < 0)
+            driver->real_path = found->real_path;
+        return driver;
+    }
+    struct driver *driver = LIST_ADD(search->arena, search->drivers);
+    *driver = *found;
+    return driver;
+}
+
+/* With an error, the registration is only there to be reported. */
+static struct driver *add(struct search *search, struct registration registration,
+                          const char *error)
+{
+    if (!registration.name)
+        registration.name = text_file_name(registration.library);
+    struct driver found = {.real_path = registration.library,
+                           .listed_position = SIZE_MAX,
+                           .facts = facts_of(DRIVER_BAD_REGISTRATION, error)};
+    if (!error)
+        found = driver_for(search->arena, registration.library);
+    struct driver *driver = merge(search, &found);
+    *LIST_ADD(search->arena, driver->registrations) = registration;
+    return driver;
+}
+
+static void add_icd_file(struct search *search, const char *path)
+{
+    if (!has_room(search))
+        return;
+    const char *error;
+    const char *library = icd_file_read(search->arena, path, &error);
+    add(search,
+        (struct registration){SOURCE_FILE, text_file_name(path), library ? library : "",
+                              .source = path},
+        library ? NULL : error);
+}
+
+static void add_folder(struct search *search, const char *folder)
+{
+    struct file_info info = os_file_info(search->arena, folder);
+    log_line(search->arena, &search->settings->log, LOG_DEBUG, "looking in %s%s", folder,
+             info.type == PATH_FOLDER ? "" : ": no such folder");
+    FOR_EACH (seen, search->folders)
+        if (*seen == info.identity)
+            return;
+    *LIST_ADD(search->arena, search->folders) = info.identity;
+    string_list paths = path_list(search->arena, folder, ".icd");
+    FOR_EACH (path, paths)
+        add_icd_file(search, *path);
+}
+
+static string_list default_folders(const struct search *search)
+{
+    string_list folders = {0};
+    if (search->settings->vendor_path)
+        *LIST_ADD(search->arena, folders) = search->settings->vendor_path;
+    else
+        for (const char *const *folder = os_vendor_folders; *folder; folder++)
+            *LIST_ADD(search->arena, folders) = *folder;
+    return folders;
+}
+
+/* A bare name is looked for among the default folders before the current one. */
+static const char *find_icd_file(const struct search *search, const char *name)
+{
+    string_list folders = default_folders(search);
+    FOR_EACH (folder, folders) {
+        const char *path = path_join(search->arena, *folder, name);
+        if (text_file_name(name) == name && os_file_info(search->arena, path).type != PATH_MISSING)
+            return path;
+    }
+    return name;
+}
+
+static void add_vendors(struct search *search)
+{
+    const char *vendors = search->settings->vendors;
+    if (!vendors) {
+        string_list folders = default_folders(search);
+        FOR_EACH (folder, folders)
+            add_folder(search, *folder);
+    } else if (os_file_info(search->arena, vendors).type == PATH_FOLDER) {
+        add_folder(search, vendors);
+    } else if (text_ends_with(vendors, ".icd")) {
+        add_icd_file(search, find_icd_file(search, vendors));
+    } else if (has_room(search)) {
+        add(search,
+            (struct registration){SOURCE_SETTING, .library = vendors, .source = "OCL_ICD_VENDORS"},
+            NULL);
+    }
+}
+
+static void add_filenames(struct search *search)
+{
+    string_list libraries = search->settings->filenames;
+    for (size_t i = 0; i < libraries.count && has_room(search); i++) {
+        struct driver *driver =
+            add(search,
+                (struct registration){SOURCE_FILENAMES, .library = libraries.items[i],
+                                      .source = "OCL_ICD_FILENAMES"},
+                NULL);
+        if (i < driver->listed_position)
+            driver->listed_position = i;
+    }
+}
+
+static void add_sections(struct search *search)
+{
+    FOR_EACH (section, search->settings->drivers)
+        if (section->library && has_room(search))
+            add(search,
+                (struct registration){SOURCE_SETTING, section->name, section->library,
+                                      .source = section->library_origin},
+                NULL);
+}
+
+static void add_system_drivers(struct search *search)
+{
+    system_driver_list found = os_system_drivers(search->arena);
+    for (size_t i = 0; i < found.count && has_room(search); i++) {
+        const struct system_driver *entry = &found.items[i];
+        enum source_type type = entry->in_vendors_key ? SOURCE_REGISTRY : SOURCE_SYSTEM;
+        struct driver *driver =
+            add(search,
+                (struct registration){type, NULL, entry->library, entry->source, entry->adapter},
+                entry->error);
+        if (entry->disabled)
+            driver->facts.status = DRIVER_EXCLUDED;
+    }
+}
+
+static bool section_applies(const struct driver_section *section, const struct driver *driver)
+{
+    if (!section->library)
+        return driver_is_named(driver, section->name);
+    FOR_EACH (registration, driver->registrations)
+        if (registration->name == section->name)
+            return true;
+    return false;
+}
+
+static void set_priority(const struct settings *settings, struct driver *driver)
+{
+    size_t precedence = 0;
+    FOR_EACH (section, settings->drivers) {
+        if (section->precedence > precedence && section_applies(section, driver)) {
+            precedence = section->precedence;
+            driver->priority = section->priority;
+            driver->priority_origin = section->priority_origin;
+        }
+    }
+}
+
+static int by_type_then_library(const void *left, const void *right)
+{
+    const struct registration *a = left, *b = right;
+    int order = a->type != b->type ? COMPARE(a->type, b->type) : strcmp(a->library, b->library);
+    return order ? order : strcmp(a->source, b->source);
+}
+
+driver_list discover(struct arena *arena, struct settings *settings)
+{
+    struct search search = {.arena = arena, .settings = settings};
+    add_sections(&search);
+    add_filenames(&search);
+    add_system_drivers(&search);
+    add_vendors(&search);
+    FOR_EACH (folder, settings->search)
+        add_folder(&search, *folder);
+    FOR_EACH (driver, search.drivers) {
+        LIST_SORT(driver->registrations, by_type_then_library);
+        set_priority(settings, driver);
+    }
+    return search.drivers;
+}

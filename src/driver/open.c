@@ -1,0 +1,117 @@
+#include "driver/open.h"
+
+#include "driver/tables.h"
+
+/* To ask a loader anything would start it, and it would open every driver, or itself, or us.
+ * A driver that doubles as a loader (clvk) exports the ICD entry point. */
+static bool is_loader(struct os_library *library)
+{
+    return os_library_has_loader_name(library) &&
+           os_library_function(library, "clGetPlatformIDs") &&
+           !os_library_function(library, "clIcdGetPlatformIDsKHR");
+}
+
+/* A look-up also searches what the library depends on, which may be a loader. */
+static any_function exported(struct os_library *library, const char *name)
+{
+    any_function function = os_library_function(library, name);
+    return os_is_own_function(function) ? NULL : function;
+}
+
+struct open_driver *driver_load(struct arena *arena, const char *library, struct facts *facts)
+{
+    struct open_driver *driver = arena_alloc(arena, 1, sizeof *driver);
+    const char *error;
+    driver->library = os_library_open(arena, library, &error);
+    if (!driver->library) {
+        *facts = facts_of(DRIVER_CANNOT_OPEN, error);
+        return NULL;
+    }
+    driver->get_extension =
+        (icd_get_extension)exported(driver->library, "clGetExtensionFunctionAddress");
+    bool loader = is_loader(driver->library);
+    if (loader || !driver->get_extension) {
+        os_library_close(driver->library);
+        *facts = facts_of(DRIVER_NOT_A_DRIVER,
+                          text_format(arena, "%s %s", library,
+                                      loader ? "is an OpenCL loader, not a driver"
+                                             : "does not export clGetExtensionFunctionAddress"));
+        return NULL;
+    }
+    *facts = facts_of(DRIVER_UNASKED, "");
+    facts->soname = text_copy(arena, os_library_soname(driver->library));
+    return driver;
+}
+
+static any_function icd_function(const struct open_driver *driver, const char *name)
+{
+    any_function function = function_from(driver->get_extension(name));
+    return function ? function : exported(driver->library, name);
+}
+
+static void add_platform(struct arena *arena, struct open_driver *driver, cl_platform_id handle,
+                         bool assume_icd, struct facts *facts)
+{
+    FOR_EACH (known, driver->platforms)
+        if (known->handle == handle)
+            return;
+    const struct table_source source = {
+        driver->library,
+        (icd_get_function)icd_function(driver, "clIcdGetFunctionAddressForPlatformKHR"),
+        (icd_set_dispatch_data)icd_function(driver, "clIcdSetPlatformDispatchDataKHR"),
+    };
+    const union cl_table *calls = tables_adopt(arena, &source, handle, &facts->reason);
+    if (!calls)
+        return;
+    struct asker asker = {arena, calls, .platform = handle};
+    const char *extensions = ask_text(&asker, CL_PLATFORM_EXTENSIONS);
+    facts->reason =
+        "its platform does not list cl_khr_icd (OCL_ICD_ASSUME_ICD_EXTENSION=1 skips this check)";
+    if (!assume_icd && !has_extension(extensions, "cl_khr_icd"))
+        return;
+    struct platform *platform = LIST_ADD(arena, facts->platforms);
+    platform->name = ask_name(&asker, CL_PLATFORM_NAME);
+    platform->vendor = ask_name(&asker, CL_PLATFORM_VENDOR);
+    platform->version = ask_name(&asker, CL_PLATFORM_VERSION);
+    platform->suffix = ask_name(&asker, CL_PLATFORM_ICD_SUFFIX_KHR);
+
+    bool unloadable = has_extension(extensions, "cl_khr_icd_unloadable") &&
+                      ask_number(&asker, CL_PLATFORM_UNLOADABLE_KHR);
+    driver->unloadable = unloadable && (driver->unloadable || !driver->platforms.count);
+    *LIST_ADD(arena, driver->platforms) = (struct open_platform){.handle = handle, .calls = calls};
+}
+
+void driver_list_platforms(struct arena *arena, struct open_driver *driver, bool assume_icd,
+                           struct facts *facts)
+{
+    facts->status = DRIVER_NOT_A_DRIVER;
+    facts->reason = "has no clIcdGetPlatformIDsKHR";
+    icd_get_platforms get_platforms =
+        (icd_get_platforms)icd_function(driver, "clIcdGetPlatformIDsKHR");
+    if (!get_platforms)
+        return;
+
+    /* Any error means "none": without a GPU, Intel's driver says that it is out of memory. */
+    cl_uint count = 0;
+    cl_int status = get_platforms(0, NULL, &count);
+    if (status != CL_SUCCESS)
+        count = 0;
+    if (count > MAX_PLATFORMS)
+        count = MAX_PLATFORMS;
+    cl_platform_id *handles = arena_alloc(arena, count, sizeof(cl_platform_id));
+    if (count)
+        status = get_platforms(count, handles, NULL);
+    if (!count || status != CL_SUCCESS) {
+        facts->status = DRIVER_NO_PLATFORM;
+        facts->reason =
+            text_format(arena, "offers no platform on this machine (it answers %d)", (int)status);
+        return;
+    }
+
+    for (cl_uint i = 0; i < count; i++)
+        add_platform(arena, driver, handles[i], assume_icd, facts);
+    if (driver->platforms.count) {
+        facts->status = DRIVER_WORKS;
+        facts->reason = "";
+    }
+}

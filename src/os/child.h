@@ -1,0 +1,26 @@
+/* Child processes that send a reply, and that the program should not notice. */
+#pragma once
+
+#include "base/text.h"
+
+enum {
+    MAX_CHILDREN = 8
+};
+
+/* The probe helper beside a library, or NULL if there is none that may be trusted. */
+const char *os_find_helper(struct arena *arena, const char *library_path);
+
+/* The first argument is the executable's path. NULL if it cannot be started. */
+struct os_child *os_child_start(struct arena *arena, string_list arguments);
+/* Returns when one of them may have news, and after a short while in any case. */
+void os_children_wait(struct os_child *const *children, size_t count);
+/* Never waits: 0 if nothing has come. */
+size_t os_child_read(struct os_child *child, void *bytes, size_t size);
+bool os_child_has_ended(struct os_child *child);
+/* Ends the child if it still runs, and leaves nothing of it behind. */
+void os_child_stop(struct os_child *child);
+
+/* For a child that ended by itself: its exit code, or -1 if it crashed or nobody knows. */
+int os_child_exit_code(const struct os_child *child);
+/* "crashed with signal 11 (SIGSEGV)", "exited with status 1". */
+const char *os_child_ending(struct arena *arena, const struct os_child *child);

@@ -1,0 +1,25 @@
+/* Shared libraries. */
+#pragma once
+
+#include "base/function.h"
+#include "base/text.h"
+
+/* The files that opening this name could give, in the system's search order. Loads nothing. */
+string_list os_library_candidates(struct arena *arena, const char *name);
+/* Whether the file is a library for another processor or word size. */
+bool os_library_is_foreign(struct arena *arena, const char *path);
+
+/* NULL on failure, with the system's message in error. */
+struct os_library *os_library_open(struct arena *arena, const char *name, const char **error);
+void os_library_close(struct os_library *library);
+any_function os_library_function(struct os_library *library, const char *name);
+/* The name that stands for the library once it is loaded; "" where there is no such thing. */
+const char *os_library_soname(struct os_library *library);
+/* Whether the library gives itself the name of an OpenCL loader, whatever its file is called. */
+bool os_library_has_loader_name(struct os_library *library);
+
+/* What a library that calls name without defining it would get. */
+any_function os_global_function(const char *name);
+bool os_is_own_function(any_function function);
+/* Keeps this library loaded until the process ends. */
+void os_pin_self(void);

@@ -1,0 +1,155 @@
+#include "os/child.h"
+
+#include "os/files.h"
+#include "os/posix/posix.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct os_child {
+    pid_t pid;
+    int reply;
+    bool at_end_of_reply, ended;
+    bool status_known; /* not if the program ignores SIGCHLD, or reaps every child */
+    int status;
+};
+
+const char *os_find_helper(struct arena *arena, const char *library_path)
+{
+    /* Beside a library that was copied to /tmp, anyone can leave a file of that name. */
+    const char *path = path_beside(arena, library_path, "clshim-probe");
+    struct stat helper, library;
+    if (stat(path, &helper) != 0 || stat(library_path, &library) != 0)
+        return NULL;
+    return helper.st_uid == library.st_uid || helper.st_uid == geteuid() || helper.st_uid == 0
+               ? path
+               : NULL;
+}
+
+/* In a process group of its own, so that Ctrl-C is not taken for a crash, and so that whatever a
+ * hung driver has started can be ended with it. */
+static bool set_up_signals(posix_spawnattr_t *attributes)
+{
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    return posix_spawnattr_setsigmask(attributes, &none) == 0 &&
+           posix_spawnattr_setsigdefault(attributes, &all) == 0 &&
+           posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                                    POSIX_SPAWN_SETPGROUP) == 0;
+}
+
+/* The pipe goes first: in a program that closed stdin, it is one of the three. */
+static bool set_up_descriptors(posix_spawn_file_actions_t *actions, int reply)
+{
+    bool ready = posix_spawn_file_actions_adddup2(actions, reply, REPLY_DESCRIPTOR) == 0;
+    for (int standard = STDIN_FILENO; ready && standard <= STDERR_FILENO; standard++)
+        ready = posix_spawn_file_actions_addopen(actions, standard, "/dev/null", O_RDWR, 0) == 0;
+    return ready;
+}
+
+static bool spawn(pid_t *pid, char *const *arguments, int reply)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    bool started = set_up_descriptors(&actions, reply) && set_up_signals(&attributes) &&
+                   posix_spawn(pid, arguments[0], &actions, &attributes, arguments, environ) == 0;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return started;
+}
+
+struct os_child *os_child_start(struct arena *arena, string_list arguments)
+{
+    struct os_child *child = arena_alloc(arena, 1, sizeof *child);
+    char **vector = arena_alloc(arena, arguments.count + 1, sizeof *vector);
+    for (size_t i = 0; i < arguments.count; i++)
+        vector[i] = text_copy(arena, arguments.items[i]);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return NULL;
+    child->reply = ends[0];
+    bool started =
+        fcntl(child->reply, F_SETFL, O_NONBLOCK) == 0 && spawn(&child->pid, vector, ends[1]);
+    close(ends[1]);
+    if (!started)
+        close(child->reply);
+    return started ? child : NULL;
+}
+
+/* A pipe does not tell of an exit while something that the driver started holds it open. */
+void os_children_wait(struct os_child *const *children, size_t count)
+{
+    struct pollfd pipes[MAX_CHILDREN];
+    int milliseconds = 50;
+    for (size_t i = 0; i < count; i++) {
+        pipes[i] = (struct pollfd){.fd = children[i]->at_end_of_reply ? -1 : children[i]->reply,
+                                   .events = POLLIN};
+        if (children[i]->at_end_of_reply)
+            milliseconds = 2;
+    }
+    poll(pipes, count, milliseconds);
+}
+
+size_t os_child_read(struct os_child *child, void *bytes, size_t size)
+{
+    ssize_t count = read(child->reply, bytes, size);
+    child->at_end_of_reply = count == 0;
+    return count > 0 ? (size_t)count : 0;
+}
+
+bool os_child_has_ended(struct os_child *child)
+{
+    if (!child->ended) {
+        pid_t reaped = waitpid(child->pid, &child->status, WNOHANG);
+        child->status_known = reaped == child->pid;
+        child->ended = child->status_known || (reaped < 0 && errno == ECHILD);
+    }
+    return child->ended;
+}
+
+void os_child_stop(struct os_child *child)
+{
+    /* A process that is stuck in a kernel driver outlasts even SIGKILL. */
+    enum {
+        PATIENCE = 5000
+    };
+    close(child->reply);
+    if (os_child_has_ended(child))
+        return;
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL);
+    for (uint64_t start = os_milliseconds();
+         !os_child_has_ended(child) && os_milliseconds() - start < PATIENCE;)
+        os_sleep(1);
+}
+
+int os_child_exit_code(const struct os_child *child)
+{
+    return child->status_known && WIFEXITED(child->status) ? WEXITSTATUS(child->status) : -1;
+}
+
+const char *os_child_ending(struct arena *arena, const struct os_child *child)
+{
+    static const char *const names[NSIG] = {
+        [SIGILL] = " (SIGILL)",   [SIGTRAP] = " (SIGTRAP)", [SIGABRT] = " (SIGABRT)",
+        [SIGBUS] = " (SIGBUS)",   [SIGFPE] = " (SIGFPE)",   [SIGKILL] = " (SIGKILL)",
+        [SIGSEGV] = " (SIGSEGV)", [SIGSYS] = " (SIGSYS)",
+    };
+    if (!child->status_known)
+        return "crashed or exited";
+    if (WIFEXITED(child->status))
+        return text_format(arena, "exited with status %d", WEXITSTATUS(child->status));
+    int signal = WTERMSIG(child->status);
+    return text_format(arena, "crashed with signal %d%s", signal,
+                       signal < NSIG && names[signal] ? names[signal] : "");
+}

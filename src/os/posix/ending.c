@@ -1,0 +1,30 @@
+#include "os/ending.h"
+
+#include <stdlib.h>
+
+static void (*exit_callback)(void);
+static void (*end_callback)(bool unloading);
+static bool exiting, ended;
+
+/* Exit handlers run before destructors when the process ends, and after them on dlclose. Only a
+ * handler that was registered before main runs late at exit, which then looks like a dlclose. */
+static void on_process_exit(void)
+{
+    exiting = true;
+    if (!ended)
+        exit_callback();
+}
+
+__attribute__((destructor)) static void on_end(void)
+{
+    ended = true;
+    if (end_callback)
+        end_callback(!exiting);
+}
+
+void os_watch_ending(void (*at_exit)(void), void (*at_end)(bool unloading))
+{
+    exit_callback = at_exit;
+    end_callback = at_end;
+    atexit(on_process_exit);
+}

@@ -1,0 +1,141 @@
+#include "os/files.h"
+
+#include "base/hash.h"
+#include "os/posix/posix.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+const char os_path_separator = '/';
+
+void check_memory(struct arena *arena)
+{
+    if (errno == ENOMEM)
+        arena_exhausted(arena);
+}
+
+static void close_descriptor(void *descriptor)
+{
+    close((int)(intptr_t)descriptor);
+}
+
+void defer_close(struct arena *arena, struct deferred *deferred, int descriptor)
+{
+    arena_defer(arena, deferred, close_descriptor, (void *)(intptr_t)descriptor);
+}
+
+static int64_t in_nanoseconds(struct timespec time)
+{
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
+
+struct file_info os_file_info(struct arena *arena, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        check_memory(arena);
+        return (struct file_info){.type = PATH_MISSING};
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t identity[] = {status.st_dev, status.st_ino};
+    const int64_t content[] = {status.st_size, in_nanoseconds(status.st_mtim),
+                               in_nanoseconds(status.st_ctim)};
+    struct file_info info = {
+        .type = S_ISREG(status.st_mode)   ? PATH_FILE
+                : S_ISDIR(status.st_mode) ? PATH_FOLDER
+                                          : PATH_OTHER,
+        .identity = hash_bytes(HASH_START, identity, sizeof identity),
+        .age = in_nanoseconds(now) / 1000000 - in_nanoseconds(status.st_mtim) / 1000000,
+    };
+    info.stamp = hash_bytes(info.identity, content, sizeof content);
+    return info;
+}
+
+static struct file_bytes failure(struct arena *arena)
+{
+    check_memory(arena);
+    return (struct file_bytes){.error = text_copy(arena, strerror(errno))};
+}
+
+static struct file_bytes read_all(struct arena *arena, int descriptor, size_t size)
+{
+    struct file_bytes file = {.bytes = arena_alloc(arena, size + 1, 1)};
+    while (file.size < size) {
+        ssize_t count = read(descriptor, file.bytes + file.size, size - file.size);
+        if (count == 0)
+            break;
+        if (count > 0)
+            file.size += (size_t)count;
+        else if (errno != EINTR)
+            return failure(arena);
+    }
+    return file;
+}
+
+struct file_bytes os_read_file(struct arena *arena, const char *path, size_t limit)
+{
+    /* Look before opening: that alone can set a device going. */
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return failure(arena);
+    if (!S_ISREG(status.st_mode))
+        return (struct file_bytes){.error = "not a regular file"};
+    if ((uint64_t)status.st_size > limit * 1024)
+        return file_too_large(arena, limit);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0)
+        return failure(arena);
+    struct deferred closing;
+    defer_close(arena, &closing, descriptor);
+    struct file_bytes file = read_all(arena, descriptor, (size_t)status.st_size);
+    arena_release(arena);
+    return file;
+}
+
+const char *read_kernel_line(struct arena *arena, const char *path)
+{
+    char line[128] = "";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return "";
+    ssize_t size = read(descriptor, line, sizeof line - 1);
+    close(descriptor);
+    line[strcspn(line, "\n")] = '\0';
+    return size > 0 ? text_copy(arena, line) : "";
+}
+
+static void close_folder(void *folder)
+{
+    closedir(folder);
+}
+
+void os_visit_folder(struct arena *arena, const char *folder,
+                     void (*visit)(struct arena *, const char *name, void *), void *context)
+{
+    DIR *entries = opendir(folder);
+    if (!entries) {
+        check_memory(arena);
+        return;
+    }
+    struct deferred closing;
+    arena_defer(arena, &closing, close_folder, entries);
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        visit(arena, entry->d_name, context);
+    arena_release(arena);
+}
+
+const char *os_real_path(struct arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return text_copy(arena, real);
+    check_memory(arena);
+    return NULL;
+}

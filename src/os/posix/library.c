@@ -1,0 +1,79 @@
+#include "os/library.h"
+
+#include "base/pattern.h"
+#include "os/posix/posix.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+/* RTLD_NOW: a symbol that is missing must fail here, not end the process at some later call. */
+struct os_library *os_library_open(struct arena *arena, const char *name, const char **error)
+{
+    errno = 0;
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        check_memory(arena);
+        const char *message = dlerror();
+        *error = text_copy(arena, message ? message : "cannot be opened");
+    }
+    return library;
+}
+
+void os_library_close(struct os_library *library)
+{
+    dlclose(library);
+}
+
+static any_function find(void *scope, const char *name)
+{
+    void *address = dlsym(scope, name);
+    if (!address)
+        dlerror(); /* or the program would find our error as its own */
+    return function_from(address);
+}
+
+any_function os_library_function(struct os_library *library, const char *name)
+{
+    return find(library, name);
+}
+
+any_function os_global_function(const char *name)
+{
+    return find(RTLD_DEFAULT, name);
+}
+
+const char *os_library_soname(struct os_library *library)
+{
+    struct link_map *map;
+    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0)
+        return "";
+    uintptr_t strings = 0, offset = 0;
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_STRTAB)
+            strings = entry->d_un.d_ptr;
+        if (entry->d_tag == DT_SONAME)
+            offset = entry->d_un.d_val;
+    }
+    /* glibc has relocated the entry, on most processors; musl leaves it an offset. */
+    if (strings < map->l_addr)
+        strings += map->l_addr;
+    return offset ? (const char *)(strings + offset) : "";
+}
+
+bool os_library_has_loader_name(struct os_library *library)
+{
+    return text_starts_with(os_library_soname(library), "libOpenCL");
+}
+
+bool os_is_own_function(any_function function)
+{
+    return (uintptr_t)function >= (uintptr_t)&own_header &&
+           (uintptr_t)function < (uintptr_t)own_end;
+}
+
+void os_pin_self(void)
+{
+    Dl_info self;
+    if (dladdr(&own_header, &self))
+        dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}

@@ -1,0 +1,31 @@
+/* Shared by the files of this folder, and by the tools' own. */
+#pragma once
+
+#include "base/text.h"
+
+#include <link.h>
+
+#define PCI_DEVICES "/sys/bus/pci/devices"
+
+/* Where the child finds the pipe for its reply. */
+enum {
+    REPLY_DESCRIPTOR = 3
+};
+
+/* The start and end of this library or executable in memory, from the linker. */
+extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+extern const char own_end[] __asm__("_end") __attribute__((visibility("hidden")));
+
+/* After a failed call: a lack of memory must not pass for a lack of files. */
+void check_memory(struct arena *arena);
+/* Closes the descriptor at the next arena_release. */
+void defer_close(struct arena *arena, struct deferred *deferred, int descriptor);
+/* The first line of a file in /proc or /sys, or "". */
+const char *read_kernel_line(struct arena *arena, const char *path);
+/* A file such as "vendor" in a PCI device's folder, or 0. */
+uint32_t read_pci_number(struct arena *arena, const char *address, const char *name);
+/* The device nodes through which drivers reach GPUs. */
+string_list gpu_nodes(struct arena *arena);
+/* $variable/name, or $HOME/fallback/name, as the XDG specification has it; or NULL. */
+const char *xdg_path(struct arena *arena, const char *variable, const char *fallback,
+                     const char *name);

@@ -1,0 +1,106 @@
+#include "os/system.h"
+
+#include "base/hash.h"
+#include "base/pattern.h"
+#include "os/files.h"
+#include "os/posix/posix.h"
+#include "os/process.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *const os_vendor_folders[] = {"/etc/OpenCL/vendors", "/usr/share/OpenCL/vendors",
+                                         "/run/opengl-driver/etc/OpenCL/vendors", NULL};
+const char *const os_layer_folder = "/etc/OpenCL/layers";
+
+const char *xdg_path(struct arena *arena, const char *variable, const char *fallback,
+                     const char *name)
+{
+    const char *base = os_variable(arena, variable);
+    if (base && *base == '/')
+        return path_join(arena, base, name);
+    const char *home = os_variable(arena, "HOME");
+    return home ? path_join(arena, path_join(arena, home, fallback), name) : NULL;
+}
+
+const char *os_system_config(struct arena *arena)
+{
+    (void)arena;
+    return "/etc/clshim.conf";
+}
+
+const char *os_user_config(struct arena *arena)
+{
+    return xdg_path(arena, "XDG_CONFIG_HOME", ".config", "clshim/clshim.conf");
+}
+
+system_driver_list os_system_drivers(struct arena *arena)
+{
+    (void)arena;
+    return (system_driver_list){0};
+}
+
+string_list os_system_layers(struct arena *arena)
+{
+    (void)arena;
+    return (string_list){0};
+}
+
+adapter_list os_adapters(struct arena *arena)
+{
+    (void)arena;
+    return (adapter_list){0};
+}
+
+uint32_t read_pci_number(struct arena *arena, const char *address, const char *name)
+{
+    const char *text =
+        read_kernel_line(arena, text_format(arena, PCI_DEVICES "/%s/%s", address, name));
+    uint32_t number;
+    return text_starts_with(text, "0x") && text_to_number(text + 2, 16, UINT32_MAX, &number)
+               ? number
+               : 0;
+}
+
+uint32_t os_pci_device_id(struct arena *arena, const struct pci_address *pci, uint32_t vendor_id)
+{
+    const char *address = pci_address_text(arena, pci);
+    return read_pci_number(arena, address, "vendor") == vendor_id
+               ? read_pci_number(arena, address, "device")
+               : 0;
+}
+
+static void add_if_gpu_node(struct arena *arena, const char *name, void *nodes)
+{
+    static const char *const patterns[] = {"kfd", "nvidia*", "dxg", "mali*", "kgsl*"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        if (pattern_matches_all(patterns[i], name)) {
+            const char *path = path_join(arena, "/dev", name);
+            *LIST_ADD(arena, *(string_list *)nodes) = path;
+        }
+    }
+}
+
+string_list gpu_nodes(struct arena *arena)
+{
+    string_list nodes = path_list(arena, "/dev/dri", "");
+    os_visit_folder(arena, "/dev", add_if_gpu_node, &nodes);
+    return nodes;
+}
+
+uint64_t os_machine_stamp(struct arena *arena)
+{
+    const char *boot = read_kernel_line(arena, "/proc/sys/kernel/random/boot_id");
+    if (!*boot)
+        return 0;
+    /* The linker's cache stands in for the libraries that drivers need: any install rewrites it. */
+    uint64_t stamp = hash_text(os_file_info(arena, "/etc/ld.so.cache").stamp, boot);
+    string_list nodes = gpu_nodes(arena);
+    FOR_EACH (node, nodes) {
+        struct stat status;
+        const uint64_t state[] = {stat(*node, &status) == 0 ? status.st_rdev : 0,
+                                  access(*node, R_OK | W_OK) == 0};
+        stamp += hash_bytes(hash_text(HASH_START, *node), state, sizeof state);
+    }
+    return stamp;
+}

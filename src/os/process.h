@@ -1,0 +1,28 @@
+/* This process. Every string that crosses the os/ headers is UTF-8. */
+#pragma once
+
+#include "base/machine.h"
+#include "base/text.h"
+
+extern const char os_list_separator;
+
+enum privilege os_privilege(void);
+/* NULL if unset or empty. Heeds no privilege: settings_variable does. */
+const char *os_variable(struct arena *arena, const char *name);
+/* NAME=value for each variable. */
+string_list os_environment(struct arena *arena);
+/* The executable's file name and, where it differs, the name that it was started by. */
+string_list os_program_names(struct arena *arena);
+/* The library or executable that holds this code; NULL if it cannot be told. */
+const char *os_own_path(struct arena *arena);
+unsigned long os_process_id(void);
+
+void os_write_error(struct arena *arena, const char *line);
+
+/* Since some moment in the past; never jumps. */
+uint64_t os_milliseconds(void);
+void os_sleep(unsigned milliseconds);
+
+/* The process's one lock. The thread that holds it may take it again. False on timeout. */
+bool os_lock(unsigned milliseconds);
+void os_unlock(void);

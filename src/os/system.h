@@ -1,0 +1,35 @@
+/* Where this system keeps drivers and settings, and what it knows of the hardware. */
+#pragma once
+
+#include "base/machine.h"
+#include "base/text.h"
+
+/* Either may be NULL. The user's depends on the environment. */
+const char *os_system_config(struct arena *arena);
+const char *os_user_config(struct arena *arena);
+
+/* Folders of .icd files, ending in NULL, and the folder of .lay files or NULL. */
+extern const char *const os_vendor_folders[];
+extern const char *const os_layer_folder;
+
+/* A driver that the system registers other than by an .icd file. */
+struct system_driver {
+    const char *library, *source;
+    const char *error; /* why it is to be skipped, or NULL */
+    bool disabled;     /* on purpose, so the error is no fault */
+    bool in_vendors_key;
+    struct adapter adapter;
+};
+
+typedef LIST(struct system_driver) system_driver_list;
+
+system_driver_list os_system_drivers(struct arena *arena);
+/* Likewise for layers, in the order to load them. */
+string_list os_system_layers(struct arena *arena);
+
+/* In DXGI's order. Costly on Windows, and empty elsewhere. */
+adapter_list os_adapters(struct arena *arena);
+/* 0 if unknown, or if the device at that address is another vendor's. */
+uint32_t os_pci_device_id(struct arena *arena, const struct pci_address *pci, uint32_t vendor_id);
+/* Changes with a reboot, and with the GPUs or the user's access to them. 0 if it cannot be told. */
+uint64_t os_machine_stamp(struct arena *arena);
