@@ -1,0 +1,70 @@
+# make            the library and the tools, in build/; installs nothing
+# make demo       shows them on the real drivers       (these install the packages that they lack,
+# make test       runs the tests                        and say so first)
+# make lint       runs the linters
+# make bench      measures, beside other loaders
+# make windows    OpenCL.dll and the tools, 64- and 32-bit
+# make install, uninstall, deb, dist-windows
+#
+# CC, CPPFLAGS, CFLAGS and LDFLAGS are yours. OPENCL_HEADERS names the folder that holds CL/.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+VERSION := $(shell sed -n 's/.*CLSHIM_VERSION "\(.*\)"/\1/p' src/base/version.h)
+MACHINE := $(shell $(CC) -dumpmachine)
+OS := $(if $(findstring mingw,$(MACHINE)),windows,posix)
+OBJ := $(BUILD)/obj
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wformat=2 -Wundef -Wvla \
+            -Wmissing-prototypes -Wstrict-prototypes -Wwrite-strings -Wno-format-nonliteral $(WERROR)
+OWN_CPPFLAGS = -iquote src -iquote tools -Iinclude $(if $(OPENCL_HEADERS),-isystem $(OPENCL_HEADERS))
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(OWN_CFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(OWN_LDFLAGS) $(LDFLAGS)
+
+objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1))))
+CORE := $(OBJ)/core.a
+CORE_OBJECTS := $(call objects,$(patsubst %,src/%/*.c,base policy api os os/$(OS) driver loader))
+LIBRARY_OBJECTS := $(call objects,src/entry/*.c) $(CORE_OBJECTS)
+TOOL_OBJECTS := $(call objects,tools/os/tool.c tools/os/$(OS)/tool.c)
+LIST_OBJECTS := $(call objects,tools/list/*.c tools/doctor/*.c tools/os/$(OS)/checkup.c)
+PROBE_OBJECTS := $(call objects,tools/probe/*.c tools/list/describe.c tools/os/$(OS)/helper.c)
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean
+all:
+
+include mk/$(OS).mk
+
+$(LIST): $(LIST_OBJECTS)
+$(PROBE): $(PROBE_OBJECTS)
+$(TOOLS): $(TOOL_OBJECTS) $(CORE)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $(filter %.o,$^) $(CORE) $(LDLIBS)
+
+all: $(LIBRARY) $(TOOLS)
+
+$(CORE): $(CORE_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(OBJ)/%.o: %.c Makefile mk/$(OS).mk | $(OBJ)/headers-found
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(OBJ)/headers-found:
+	@mkdir -p $(@D)
+	@echo '#include <CL/cl_version.h>' | $(COMPILE) -DCL_TARGET_OPENCL_VERSION=300 -E -x c - >/dev/null || { \
+	    echo 'The Khronos headers are missing: install opencl-c-headers, or set OPENCL_HEADERS.' >&2; \
+	    exit 1; }
+	@touch $@
+
+$(OBJ)/exports.txt: src/api/exports.in src/api/functions.h
+	@mkdir -p $(@D)
+	$(CC) -E -P -undef -iquote src -x c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+-include mk/tests.mk mk/checks.mk mk/install.mk
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

@@ -1,0 +1,38 @@
+# The products on Linux.
+
+MULTIARCH := $(shell $(CC) $(CFLAGS) -print-multiarch 2>/dev/null)
+OWN_CPPFLAGS += -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(if $(MULTIARCH),-DMULTIARCH='"$(MULTIARCH)"')
+OWN_CFLAGS := -fPIC -fno-semantic-interposition
+OWN_LDFLAGS := -Wl,--as-needed,-z,relro,-z,now
+LDLIBS += -pthread -ldl
+
+SHARED := .so
+LIBRARY := $(BUILD)/lib/libOpenCL.so.1
+LIST := $(BUILD)/bin/clshim-list
+RUN := $(BUILD)/bin/clshim-run
+PROBE := $(BUILD)/lib/clshim-probe
+TOOLS := $(LIST) $(RUN) $(PROBE)
+# clshim-run preloads the last two; tools/run/main.c says why.
+ALIASES := $(BUILD)/lib/libOpenCL.so $(BUILD)/lib/libclshim.so
+STAND_IN := $(BUILD)/lib/libclshim-dlopen.so
+
+all: $(ALIASES) $(STAND_IN)
+
+$(RUN): $(call objects,tools/run/*.c)
+
+# -Bsymbolic-functions: the entry points that we hand out must be ours, whatever else is loaded.
+$(LIBRARY): $(LIBRARY_OBJECTS) $(OBJ)/exports.map
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-soname,libOpenCL.so.1,--version-script=$(OBJ)/exports.map,-Bsymbolic-functions \
+	    -o $@ $(LIBRARY_OBJECTS) $(LDLIBS)
+
+$(OBJ)/exports.map: src/api/version-script.awk $(OBJ)/exports.txt
+	awk -f $^ >$@
+
+$(ALIASES): | $(LIBRARY)
+	ln -sf libOpenCL.so.1 $@
+
+# No code: it takes the name libOpenCL.so, and a look-up in it goes on into the library.
+$(STAND_IN): $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libOpenCL.so,-z,relro,-z,now,--no-as-needed \
+	    -o $@ $(LIBRARY)

@@ -1,0 +1,27 @@
+/* The calls that the loader answers itself, or must look into before it knows their driver. */
+#pragma once
+
+#include "api/table.h"
+#include "loader/choose.h"
+
+#define DECLARE_ANSWER(name, result, ...) result CL_API_CALL answer_##name(__VA_ARGS__);
+#define DECLARE_LOADER DECLARE_ANSWER
+#define DECLARE_NOTHING DECLARE_ANSWER
+#define DECLARE_OBJECT(...)
+#define DECLARE_PLATFORM(...)
+#define CL_FUNCTION(name, export, route, failure, ...) DECLARE_##route(name, __VA_ARGS__)
+#include "api/functions.h"
+
+cl_int CL_API_CALL answer_clSelectDevicesCLSHIM(const char *selectors, cl_uint num_entries,
+                                                cl_device_id *devices, cl_uint *num_devices);
+
+/* choose_by_type, for any platform and under the lock. */
+cl_int choose_devices(cl_platform_id platform, cl_device_type type, bool available_only,
+                      struct choice *choice);
+
+static inline void *fail_with(cl_int *errcode_ret, cl_int error)
+{
+    if (errcode_ret)
+        *errcode_ret = error;
+    return NULL;
+}

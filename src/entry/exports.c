@@ -1,0 +1,31 @@
+#include "entry/exports.h"
+
+#include "api/arguments.h"
+#include "entry/lifecycle.h"
+#include "entry/routes.h"
+
+/* Relaxed is enough: whoever has a handle got it after start-up set the routes. */
+#define ROUTE(name)                                                                                \
+    ((FUNCTION_TYPE(name))atomic_load_explicit(&routes[SLOT_##name], memory_order_relaxed))
+
+// clang-format off
+#define EXPORT(needs_start, name, failure, result, ...)                                            \
+    result CL_API_CALL name(PARAMETERS(__VA_ARGS__))                                               \
+    {                                                                                              \
+        if (needs_start)                                                                           \
+            lifecycle_start();                                                                     \
+        RETURN_##failure ROUTE(name)(ARGUMENTS(__VA_ARGS__));                                      \
+    }
+// clang-format on
+
+#define EXPORT_OBJECT(...) EXPORT(false, __VA_ARGS__)
+#define EXPORT_PLATFORM(name, failure, result, ...)                                                \
+    EXPORT(!FIRST_ARGUMENT(__VA_ARGS__), name, failure, result, __VA_ARGS__)
+#define EXPORT_LOADER(...) EXPORT(true, __VA_ARGS__)
+#define EXPORT_NOTHING(name, ...)                                                                  \
+    cl_int CL_API_CALL name(void)                                                                  \
+    {                                                                                              \
+        return ROUTE(name)();                                                                      \
+    }
+#define CL_FUNCTION(name, export, route, ...) EXPORT_##route(name, __VA_ARGS__)
+#include "api/functions.h"

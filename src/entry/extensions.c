@@ -1,0 +1,108 @@
+/* Looking up extension functions: the loader's own, those of the dispatch table, and the drivers'.
+ */
+#include "base/pattern.h"
+#include "base/version.h"
+#include "driver/tables.h"
+#include "entry/answers.h"
+#include "entry/exports.h"
+#include "entry/lifecycle.h"
+
+#include <string.h>
+
+static cl_int CL_API_CALL get_loader_info(cl_uint name, size_t size, void *value, size_t *size_ret)
+{
+    static const char *const answers[] = {
+        [CL_ICDL_OCL_VERSION] = "OpenCL 3.1",
+        [CL_ICDL_VERSION] = CLSHIM_VERSION,
+        [CL_ICDL_NAME] = "clshim",
+        [CL_ICDL_VENDOR] = "The clshim project",
+    };
+    const char *answer = name < COUNT_OF(answers) ? answers[name] : NULL;
+    if (!answer || (value && size <= strlen(answer)))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, answer, strlen(answer) + 1);
+    if (size_ret)
+        *size_ret = strlen(answer) + 1;
+    return CL_SUCCESS;
+}
+
+static void *loader_extension(const char *name)
+{
+    if (strcmp(name, "clGetICDLoaderInfoOCLICD") == 0)
+        return function_address((any_function)get_loader_info);
+    if (strcmp(name, "clSelectDevicesCLSHIM") == 0)
+        return function_address((any_function)answer_clSelectDevicesCLSHIM);
+    return NULL;
+}
+
+static const union cl_table entry_points = {{
+#define CL_FUNCTION(name, ...) name,
+#include "api/functions.h"
+}};
+
+/* The slot of an extension function that the dispatch table has, or SLOT_COUNT. Programs get our
+ * entry point for those, so that one pointer serves every driver, and layers see the calls. */
+static enum slot extension_slot(const char *name)
+{
+    enum slot slot = 0;
+    if (!text_ends_with(name, "KHR") && !text_ends_with(name, "EXT") && !strstr(name, "GL"))
+        return SLOT_COUNT;
+    while (slot < SLOT_COUNT && strcmp(name, slot_names[slot]) != 0)
+        slot++;
+    return slot;
+}
+
+static void *by_suffix(const char *name)
+{
+    const struct view *view = lifecycle_view();
+    if (!view)
+        return NULL;
+    FOR_EACH (platform, view->platforms) {
+        const char *suffix = platform->facts->suffix;
+        void *function = *suffix && text_ends_with(name, suffix)
+                             ? platform->driver->open->get_extension(name)
+                             : NULL;
+        if (function)
+            return function;
+    }
+    return NULL;
+}
+
+void *CL_API_CALL answer_clGetExtensionFunctionAddress(const char *name)
+{
+    if (!name)
+        return NULL;
+    if (loader_extension(name))
+        return loader_extension(name);
+    enum slot slot = extension_slot(name);
+    return slot < SLOT_COUNT ? function_address(entry_points.slots[slot]) : by_suffix(name);
+}
+
+static void *from_driver(cl_platform_id platform, const char *name)
+{
+    FUNCTION_TYPE(clGetExtensionFunctionAddressForPlatform)
+    look_up = DRIVER_FUNCTION(platform, clGetExtensionFunctionAddressForPlatform);
+    if (look_up)
+        return look_up(platform, name);
+    /* Before OpenCL 1.2 there was only the look-up without a platform. */
+    const struct view *view = lifecycle_view();
+    const struct visible_platform *visible = view ? view_find(view, platform) : NULL;
+    return visible ? visible->driver->open->get_extension(name) : NULL;
+}
+
+void *CL_API_CALL answer_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+                                                                  const char *name)
+{
+    if (!name)
+        return NULL;
+    if (loader_extension(name))
+        return loader_extension(name);
+    platform = platform_or_default(platform);
+    enum slot slot = extension_slot(name);
+    void *function = platform && (slot == SLOT_COUNT || !tables_find(platform, slot))
+                         ? from_driver(platform, name)
+                         : NULL;
+    /* Under the other loaders these are never NULL, and programs do not check. */
+    return function || slot == SLOT_COUNT ? function : function_address(entry_points.slots[slot]);
+}

@@ -1,0 +1,81 @@
+/* The calls that list platforms and devices. */
+#include "driver/tables.h"
+#include "entry/answers.h"
+#include "entry/lifecycle.h"
+
+static bool has_room_for_answer(cl_uint num_entries, const void *entries, const cl_uint *count)
+{
+    return entries ? num_entries > 0 : count != NULL;
+}
+
+cl_int CL_API_CALL answer_clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms,
+                                           cl_uint *num_platforms)
+{
+    if (!has_room_for_answer(num_entries, platforms, num_platforms))
+        return CL_INVALID_VALUE;
+    const struct view *view = lifecycle_view();
+    cl_uint count = view ? (cl_uint)view->platforms.count : 0;
+    for (cl_uint i = 0; platforms && i < num_entries && i < count; i++)
+        platforms[i] = view->platforms.items[i].handle;
+    if (num_platforms)
+        *num_platforms = count;
+    if (!view)
+        return lifecycle_failure();
+    return count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
+}
+
+cl_int choose_devices(cl_platform_id platform, cl_device_type type, bool available_only,
+                      struct choice *choice)
+{
+    struct view *view = lifecycle_view();
+    const struct visible_platform *visible = view ? view_find(view, platform) : NULL;
+    if (!visible || !lifecycle_lock())
+        return ASK_THE_DRIVER;
+    cl_int status = choose_by_type(view, visible, type, available_only, choice);
+    lifecycle_unlock();
+    return status;
+}
+
+static cl_int deliver(cl_int status, const struct choice *choice, cl_uint num_entries,
+                      cl_device_id *devices, cl_uint *num_devices)
+{
+    cl_uint count = status == CL_SUCCESS ? choice->count : 0;
+    for (cl_uint i = 0; devices && i < num_entries && i < count; i++)
+        devices[i] = choice->devices[i];
+    if (num_devices)
+        *num_devices = count;
+    return status;
+}
+
+cl_int CL_API_CALL answer_clGetDeviceIDs(cl_platform_id platform, cl_device_type type,
+                                         cl_uint num_entries, cl_device_id *devices,
+                                         cl_uint *num_devices)
+{
+    platform = platform_or_default(platform);
+    if (!platform)
+        return CL_INVALID_PLATFORM;
+    if (!has_room_for_answer(num_entries, devices, num_devices))
+        return CL_INVALID_VALUE;
+    struct choice choice;
+    cl_int status = choose_devices(platform, type, false, &choice);
+    if (status != ASK_THE_DRIVER)
+        return deliver(status, &choice, num_entries, devices, num_devices);
+    FUNCTION_TYPE(clGetDeviceIDs) get_devices = DRIVER_FUNCTION(platform, clGetDeviceIDs);
+    return get_devices ? get_devices(platform, type, num_entries, devices, num_devices)
+                       : CL_INVALID_OPERATION;
+}
+
+cl_int CL_API_CALL answer_clSelectDevicesCLSHIM(const char *selectors, cl_uint num_entries,
+                                                cl_device_id *devices, cl_uint *num_devices)
+{
+    if (!selectors || !has_room_for_answer(num_entries, devices, num_devices))
+        return CL_INVALID_VALUE;
+    struct view *view = lifecycle_view();
+    struct choice choice;
+    cl_int status = CL_DEVICE_NOT_FOUND;
+    if (view && lifecycle_lock()) {
+        status = choose_by_selectors(view, selectors, &choice);
+        lifecycle_unlock();
+    }
+    return deliver(status, &choice, num_entries, devices, num_devices);
+}

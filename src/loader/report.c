@@ -1,0 +1,53 @@
+#include "loader/report.h"
+
+#include "policy/explain.h"
+
+void report_problems(struct arena *arena, const struct log *log, problem_list problems)
+{
+    FOR_EACH (problem, problems)
+        log_line(arena, log, problem->code == PROBLEM_BAD_CONFIG ? LOG_WARN : LOG_INFO, "%s",
+                 problem->message);
+}
+
+static void report_driver(struct arena *arena, const struct log *log, const struct driver *driver)
+{
+    const struct facts *facts = &driver->facts;
+    if (facts->status == DRIVER_CRASHED || facts->status == DRIVER_HUNG)
+        log_line(arena, log, LOG_WARN,
+                 "driver %s (%s) %s, and is left out; run clshim-list to try it again",
+                 driver_label(arena, driver), driver->real_path, facts->reason);
+    else if (facts->status != DRIVER_WORKS && log->level >= LOG_INFO)
+        log_line(arena, log, LOG_INFO, "driver %s is left out: %s", driver_label(arena, driver),
+                 facts->reason);
+}
+
+static void report_decisions(struct arena *arena, const struct settings *settings,
+                             const struct ranking *ranking)
+{
+    for (size_t i = 0; i < ranking->platforms.count; i++) {
+        const struct ranked_platform *ranked = &ranking->platforms.items[i];
+        log_line(arena, &settings->log, LOG_INFO, "platform %zu is %s, from %s", i,
+                 ranked->platform->name, ranked->driver->real_path);
+        FOR_EACH (place, ranked->devices)
+            log_line(arena, &settings->log, LOG_INFO, "device %zu.%td is %s: %s", i,
+                     place - ranked->devices.items, subject_name(&place->subject),
+                     explain_place(arena, place, &settings->rules));
+    }
+    FOR_EACH (place, ranking->hidden)
+        log_line(arena, &settings->log, LOG_INFO, "%s is not shown: %s",
+                 subject_name(&place->subject), explain_place(arena, place, &settings->rules));
+}
+
+void report_ranking(struct arena *arena, const struct survey *survey, const struct ranking *ranking)
+{
+    const struct settings *settings = survey->settings;
+    const struct rule *only = &settings->rules.only;
+    FOR_EACH (driver, survey->drivers)
+        report_driver(arena, &settings->log, driver);
+    if (settings->log.level >= LOG_INFO)
+        report_decisions(arena, settings, ranking);
+    if (only->selectors.count && !ranking->devices.count)
+        log_line(arena, &settings->log, LOG_WARN,
+                 "%s: \"only\" (%s) leaves no device; run clshim-list to see why", only->origin,
+                 rule_text(arena, only));
+}

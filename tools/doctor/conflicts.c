@@ -1,0 +1,87 @@
+/* Drivers that work alone, but not in one process with another. */
+#include "doctor/doctor.h"
+
+static size_t count_devices(const struct facts *facts)
+{
+    size_t count = 0;
+    FOR_EACH (platform, facts->platforms)
+        count += platform->devices.count;
+    return count;
+}
+
+/* What went wrong in a probe of several drivers, or NULL. */
+static const char *failure_of(const struct facts *together, size_t devices_apart)
+{
+    if (together->status == DRIVER_UNASKED)
+        return NULL;
+    if (together->status != DRIVER_WORKS)
+        return together->reason;
+    return count_devices(together) < devices_apart ? "devices go missing" : NULL;
+}
+
+static void report(struct arena *arena, struct listing *listing, const char *drivers,
+                   const struct driver *last, const char *failure)
+{
+    problem_add(arena, &listing->problems, PROBLEM_DRIVER_CONFLICT,
+                text_format(arena, "Drivers %s each work alone, but not in one process: %s.",
+                            drivers, failure),
+                text_format(arena, "Keep one of them. To do without %s, %s.",
+                            driver_label(arena, last), advice_to_hide(arena, listing, last)));
+}
+
+/* Pairs the driver with each one that a program opens before it. True if any pair fails. */
+static bool check_pairs(struct arena *arena, struct listing *listing, place_list earlier,
+                        const struct driver *driver)
+{
+    struct probe *probes = arena_alloc(arena, earlier.count, sizeof *probes);
+    for (size_t i = 0; i < earlier.count; i++) {
+        *LIST_ADD(arena, probes[i].libraries) = earlier.items[i].subject.driver->located;
+        *LIST_ADD(arena, probes[i].libraries) = driver->located;
+    }
+    probe_all(arena, &listing->survey.prober, probes, earlier.count);
+    bool found = false;
+    for (size_t i = 0; i < earlier.count; i++) {
+        const struct driver *other = earlier.items[i].subject.driver;
+        const char *failure = failure_of(&probes[i].facts, count_devices(&other->facts) +
+                                                               count_devices(&driver->facts));
+        if (failure)
+            report(arena, listing,
+                   text_format(arena, "%s and %s", driver_label(arena, other),
+                               driver_label(arena, driver)),
+                   driver, failure);
+        found |= failure != NULL;
+    }
+    return found;
+}
+
+void check_conflicts(struct arena *arena, struct listing *listing)
+{
+    place_list all = drivers_in_order(arena, listing), shown = {0};
+    struct probe together = {.libraries = {0}};
+    string_list labels = {0};
+    size_t devices_apart = 0;
+    FOR_EACH (entry, all) {
+        const struct driver *driver = entry->subject.driver;
+        if (!driver->located || !driver_standing(arena, listing, driver).shown)
+            continue;
+        *LIST_ADD(arena, shown) = *entry;
+        *LIST_ADD(arena, together.libraries) = driver->located;
+        *LIST_ADD(arena, labels) = driver_label(arena, driver);
+        devices_apart += count_devices(&driver->facts);
+    }
+    if (shown.count < 2 || !listing->survey.prober.helper)
+        return;
+
+    /* Their load times add up, and slowness is no conflict. */
+    FOR_EACH (entry, shown)
+        listing->survey.prober.timeout += entry->subject.driver->facts.load_milliseconds;
+    probe_all(arena, &listing->survey.prober, &together, 1);
+    const char *failure = failure_of(&together.facts, devices_apart);
+    bool pinned_down = false;
+    for (size_t i = 1; failure && i < shown.count; i++)
+        pinned_down |= check_pairs(arena, listing, (place_list){shown.items, i},
+                                   shown.items[i].subject.driver);
+    if (failure && !pinned_down)
+        report(arena, listing, text_join(arena, labels, ", "),
+               shown.items[shown.count - 1].subject.driver, failure);
+}

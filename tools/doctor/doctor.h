@@ -1,0 +1,24 @@
+/* Finding problems, and wording their fixes. Nothing here changes anything. */
+#pragma once
+
+#include "list/listing.h"
+
+/* What the survey has already shown: bad settings, faulty drivers, rules that match nothing. */
+void diagnose_survey(struct arena *arena, struct listing *listing);
+/* What takes a further look: at drivers together, the library path, the hardware. */
+void diagnose_machine(struct arena *arena, struct listing *listing);
+
+bool driver_has_fault(const struct driver *driver);
+const char *problem_code_word(enum problem_code code);
+
+/* The checks behind diagnose_machine. */
+void check_conflicts(struct arena *arena, struct listing *listing);
+void check_unregistered(struct arena *arena, struct listing *listing);
+void check_gpus(struct arena *arena, struct listing *listing);
+void check_loader(struct arena *arena, struct listing *listing);
+
+/* In advice.c. The config file that this user should edit, or NULL if none is read. */
+const char *config_to_edit(struct arena *arena);
+/* "add `hide = ...` to FILE", or the command for the variable where that would overrule it. */
+const char *advice_to_hide(struct arena *arena, const struct listing *listing,
+                           const struct driver *driver);

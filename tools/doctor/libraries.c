@@ -1,0 +1,138 @@
+/* What lies on the library path: drivers that nothing registers, and other loaders. */
+#include "doctor/doctor.h"
+
+#include "driver/discover.h"
+#include "driver/icd_file.h"
+#include "os/checkup.h"
+#include "os/files.h"
+#include "os/library.h"
+#include "os/process.h"
+#include "os/tool.h"
+
+#include <string.h>
+
+/* With the default folders too: a driver that a variable only sets aside is registered. */
+static string_list registered_files(struct arena *arena, const struct listing *listing)
+{
+    struct settings defaults = listing->settings;
+    defaults.vendors = defaults.vendor_path = NULL;
+    defaults.problems = (problem_list){0};
+    defaults.log.level = LOG_OFF;
+    const driver_list lists[] = {listing->survey.drivers, discover(arena, &defaults)};
+    string_list files = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (driver, lists[i])
+            *LIST_ADD(arena, files) = driver->real_path;
+    return files;
+}
+
+/* True the first time that it is given a file, by whatever path. */
+static bool add_new_file(struct arena *arena, string_list *files, const char *path)
+{
+    struct file_info file = os_file_info(arena, path);
+    if (file.type != PATH_FILE || os_library_is_foreign(arena, path))
+        return false;
+    FOR_EACH (known, *files)
+        if (os_file_info(arena, *known).identity == file.identity)
+            return false;
+    *LIST_ADD(arena, *files) = path;
+    return true;
+}
+
+static const char *advice_to_register(struct arena *arena, const struct listing *listing,
+                                      const char *name, const char *path)
+{
+    const char separator[] = {os_list_separator, '\0'};
+    const char *others = text_join(arena, listing->settings.filenames, separator);
+    const char *command =
+        command_to_set(arena, "OCL_ICD_FILENAMES",
+                       text_format(arena, "%s%s%s", others, *others ? separator : "", path));
+    const char *file = config_to_edit(arena);
+    if (!file)
+        return text_format(arena, "Run `%s`.", command);
+    return text_format(
+        arena, "Run `%s`, or for good add the lines `[driver %s]` and `library = %s` to %s.",
+        command, name, path, file);
+}
+
+static void check_conda_registrations(struct arena *arena, struct listing *listing,
+                                      string_list *known, const char *prefix)
+{
+    const char *folder = path_join(arena, prefix, CONDA_VENDORS);
+    const char separator[] = {os_list_separator, '\0'};
+    const char *others = text_join(arena, listing->settings.search, separator);
+    const char *search = text_format(arena, "%s%s%s", others, *others ? separator : "", folder);
+    string_list files = path_list(arena, folder, ".icd");
+    FOR_EACH (file, files) {
+        const char *error;
+        const char *library = icd_file_read(arena, *file, &error);
+        const char *path = library ? locate_library(arena, library) : NULL;
+        if (path && add_new_file(arena, known, path))
+            problem_add(
+                arena, &listing->problems, PROBLEM_UNREGISTERED_DRIVER,
+                text_format(
+                    arena,
+                    "The conda environment has the driver %s, but registers it only for its own loader.",
+                    path),
+                text_format(arena, "Run `%s`, or start programs with clshim-run.",
+                            command_to_set(arena, "CLSHIM_SEARCH", search)));
+    }
+}
+
+void check_unregistered(struct arena *arena, struct listing *listing)
+{
+    string_list known = registered_files(arena, listing);
+    const char *conda = os_variable(arena, "CONDA_PREFIX");
+    if (conda)
+        check_conda_registrations(arena, listing, &known, conda);
+    for (const struct known_driver *driver = known_drivers; driver->name; driver++) {
+        const char *const paths[] = {
+            locate_library(arena, driver->library),
+            conda ? path_join(arena, path_join(arena, conda, "lib"), driver->library) : NULL,
+        };
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            if (paths[i] && add_new_file(arena, &known, paths[i]))
+                problem_add(
+                    arena, &listing->problems, PROBLEM_UNREGISTERED_DRIVER,
+                    text_format(arena, "The %s driver is installed, as %s, but registered nowhere.",
+                                driver->name, paths[i]),
+                    advice_to_register(arena, listing, driver->name, paths[i]));
+    }
+}
+
+/* By its bytes, because to load another loader is to run it. */
+static bool is_clshim(struct arena *arena, const char *path)
+{
+    enum {
+        LARGER_THAN_OURS_KIB = 16 * 1024
+    };
+    static const char mark[] = "clSelectDevicesCLSHIM";
+    struct file_bytes file = os_read_file(arena, path, LARGER_THAN_OURS_KIB);
+    for (size_t at = 0; at + sizeof mark <= file.size; at++)
+        if (memcmp(file.bytes + at, mark, sizeof mark) == 0)
+            return true;
+    return false;
+}
+
+void check_loader(struct arena *arena, struct listing *listing)
+{
+    for (const char *const *name = loader_names; *name; name++) {
+        string_list found = checkup_loader_copies(arena, *name), copies = {0}, described = {0};
+        FOR_EACH (path, found)
+            if (add_new_file(arena, &copies, *path))
+                *LIST_ADD(arena, described) =
+                    text_format(arena, "%s%s", *path, is_clshim(arena, *path) ? " (clshim)" : "");
+        if (copies.count ? is_clshim(arena, copies.items[0]) : name > loader_names)
+            continue;
+        problem_add(
+            arena, &listing->problems, PROBLEM_SHADOWED_LOADER,
+            copies.count
+                ? text_format(
+                      arena,
+                      "A program started here gets another %s than clshim's. In search order: %s.",
+                      *name, text_join(arena, described, ", "))
+                : text_format(arena, "A program started here finds no %s at all.", *name),
+            checkup_loader_advice(arena, listing->survey.library_path));
+        return;
+    }
+}

@@ -1,0 +1,186 @@
+/* clshim-list's output for programs. Keys may be added; none is ever renamed or removed. */
+#include "list/listing.h"
+
+#include "doctor/doctor.h"
+#include "policy/adapters.h"
+
+struct json {
+    struct arena *arena;
+    struct buffer *out;
+    int depth;
+    bool is_first; /* nothing is in the innermost object or array yet */
+};
+
+/* All ASCII, so that no terminal or code page can mistake it. */
+static void write_string(struct json *json, const char *text)
+{
+    buffer_add(json->arena, json->out, "\"", 1);
+    while (*text) {
+        uint32_t c;
+        size_t length = text_decode(text, &c);
+        if (!length)
+            c = 0xFFFD;
+        if (c == '"' || c == '\\')
+            buffer_format(json->arena, json->out, "\\%c", *text);
+        else if (c >= ' ' && c < 0x7F)
+            buffer_add(json->arena, json->out, text, 1);
+        else if (c < 0x10000)
+            buffer_format(json->arena, json->out, "\\u%04x", c);
+        else
+            buffer_format(json->arena, json->out, "\\u%04x\\u%04x", 0xD800 + ((c - 0x10000) >> 10),
+                          0xDC00 + (c & 0x3FF));
+        text += length ? length : 1;
+    }
+    buffer_add(json->arena, json->out, "\"", 1);
+}
+
+/* In an array the key is NULL. */
+static void begin_item(struct json *json, const char *key)
+{
+    if (json->depth)
+        buffer_format(json->arena, json->out, "%s\n%*s", json->is_first ? "" : ",", 2 * json->depth,
+                      "");
+    json->is_first = false;
+    if (key) {
+        write_string(json, key);
+        buffer_add(json->arena, json->out, ": ", 2);
+    }
+}
+
+static void add_literal(struct json *json, const char *key, const char *literal)
+{
+    begin_item(json, key);
+    buffer_format(json->arena, json->out, "%s", literal);
+}
+
+static void add_text(struct json *json, const char *key, const char *text)
+{
+    add_literal(json, key, text ? "" : "null");
+    if (text)
+        write_string(json, text);
+}
+
+static void open_with(struct json *json, const char *key, const char *bracket)
+{
+    add_literal(json, key, bracket);
+    json->depth++;
+    json->is_first = true;
+}
+
+static void close_with(struct json *json, const char *bracket)
+{
+    json->depth--;
+    if (!json->is_first)
+        buffer_format(json->arena, json->out, "\n%*s", 2 * json->depth, "");
+    buffer_format(json->arena, json->out, "%s", bracket);
+    json->is_first = false;
+}
+
+static void add_details(struct json *json, detail_list details)
+{
+    if (!details.count)
+        return;
+    open_with(json, "properties", "{");
+    FOR_EACH (detail, details)
+        add_text(json, detail->name, detail->value);
+    close_with(json, "}");
+}
+
+static void add_device(struct json *json, const struct listing *listing, const struct place *place)
+{
+    struct arena *arena = json->arena;
+    const struct device *device = place->subject.device;
+    open_with(json, NULL, "{");
+    add_text(json, "name", device->name);
+    add_text(json, "kind", kind_word(subject_kind(&place->subject)));
+    add_text(json, "selector", unique_selector(arena, &listing->survey.drivers, &place->subject));
+    add_text(json, "why", explain_place(arena, place, &listing->settings.rules));
+    add_text(json, "pci", device->pci.known ? pci_address_text(arena, &device->pci) : NULL);
+    add_text(json, "id",
+             device_pci_id(device)
+                 ? text_format(arena, "%04x:%04x", device->vendor_id, device_pci_id(device))
+                 : NULL);
+    add_text(json, "uuid", id_text(arena, device->uuid, UUID_SIZE));
+    add_text(json, "luid", id_text(arena, device_luid(device), LUID_SIZE));
+    add_details(json, device_details(arena, device));
+    close_with(json, "}");
+}
+
+static void add_platform(struct json *json, const struct listing *listing,
+                         const struct ranked_platform *ranked)
+{
+    open_with(json, NULL, "{");
+    add_text(json, "name", ranked->platform->name);
+    add_text(json, "vendor", ranked->platform->vendor);
+    add_text(json, "version", ranked->platform->version);
+    add_text(json, "driver", driver_label(json->arena, ranked->driver));
+    add_details(json, ranked->platform->details);
+    open_with(json, "devices", "[");
+    FOR_EACH (place, ranked->devices)
+        add_device(json, listing, place);
+    close_with(json, "]");
+    close_with(json, "}");
+}
+
+static void add_hidden(struct json *json, const struct listing *listing, const struct place *place)
+{
+    open_with(json, NULL, "{");
+    add_text(json, "platform", place->subject.platform->name);
+    add_text(json, "device", place->subject.device ? place->subject.device->name : NULL);
+    add_text(json, "driver", driver_label(json->arena, place->subject.driver));
+    add_text(json, "why", explain_place(json->arena, place, &listing->settings.rules));
+    close_with(json, "}");
+}
+
+static void add_driver(struct json *json, const struct listing *listing,
+                       const struct driver *driver)
+{
+    struct arena *arena = json->arena;
+    struct standing standing = driver_standing(arena, listing, driver);
+    open_with(json, NULL, "{");
+    add_text(json, "name", driver_label(arena, driver));
+    add_text(json, "library", driver->registrations.items[0].library);
+    add_text(json, "path", driver->located ? driver->real_path : NULL);
+    add_text(json, "source", driver_sources(arena, driver));
+    add_text(json, "status", standing.status);
+    add_text(json, "reason", standing.reason);
+    add_literal(json, "load_ms",
+                driver_was_asked(driver)
+                    ? text_format(arena, "%u", (unsigned)driver->facts.load_milliseconds)
+                    : "null");
+    close_with(json, "}");
+}
+
+static void add_problem(struct json *json, const struct problem *problem)
+{
+    open_with(json, NULL, "{");
+    add_text(json, "code", problem_code_word(problem->code));
+    add_text(json, "message", problem->message);
+    add_text(json, "fix", problem->fix);
+    close_with(json, "}");
+}
+
+void print_json(struct arena *arena, const struct listing *listing, struct buffer *out)
+{
+    struct json json = {.arena = arena, .out = out};
+    open_with(&json, NULL, "{");
+    add_literal(&json, "schema", "1");
+    open_with(&json, "platforms", "[");
+    FOR_EACH (ranked, listing->ranking.platforms)
+        add_platform(&json, listing, ranked);
+    close_with(&json, "]");
+    open_with(&json, "hidden", "[");
+    FOR_EACH (place, listing->ranking.hidden)
+        add_hidden(&json, listing, place);
+    close_with(&json, "]");
+    open_with(&json, "drivers", "[");
+    place_list drivers = drivers_in_order(arena, listing);
+    FOR_EACH (entry, drivers)
+        add_driver(&json, listing, entry->subject.driver);
+    close_with(&json, "]");
+    open_with(&json, "problems", "[");
+    FOR_EACH (problem, listing->problems)
+        add_problem(&json, problem);
+    close_with(&json, "]");
+    close_with(&json, "}\n");
+}

@@ -1,0 +1,119 @@
+#include "list/listing.h"
+
+#include "policy/adapters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const status_words[DRIVER_STATUS_COUNT] = {
+    [DRIVER_UNASKED] = "unasked",
+    [DRIVER_WORKS] = "ok",
+    [DRIVER_EXCLUDED] = "hidden",
+    [DRIVER_NO_PLATFORM] = "no-platform",
+    [DRIVER_BAD_REGISTRATION] = "bad-registration",
+    [DRIVER_CANNOT_OPEN] = "missing-library",
+    [DRIVER_WRONG_ARCHITECTURE] = "wrong-architecture",
+    [DRIVER_NOT_A_DRIVER] = "not-a-driver",
+    [DRIVER_OTHER_BUILD] = "other-build",
+    [DRIVER_CRASHED] = "crashed",
+    [DRIVER_HUNG] = "hung",
+};
+
+struct standing driver_standing(struct arena *arena, const struct listing *listing,
+                                const struct driver *driver)
+{
+    FOR_EACH (ranked, listing->ranking.platforms)
+        if (ranked->driver == driver)
+            return (struct standing){status_words[DRIVER_WORKS], "", true};
+    FOR_EACH (place, listing->ranking.hidden)
+        if (place->subject.driver == driver)
+            return (struct standing){
+                status_words[place->other_build ? DRIVER_OTHER_BUILD : DRIVER_EXCLUDED],
+                explain_place(arena, place, &listing->settings.rules), false};
+    return (struct standing){status_words[driver->facts.status], driver->facts.reason, false};
+}
+
+const char *driver_sources(struct arena *arena, const struct driver *driver)
+{
+    string_list sources = {0};
+    FOR_EACH (registration, driver->registrations)
+        *LIST_ADD(arena, sources) = registration->source;
+    return text_join(arena, sources, ", ");
+}
+
+static void add_once(struct arena *arena, place_list *places, const struct driver *driver)
+{
+    FOR_EACH (place, *places)
+        if (place->subject.driver == driver)
+            return;
+    LIST_ADD(arena, *places)->subject.driver = driver;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    const struct driver *a = ((const struct place *)left)->subject.driver,
+                        *b = ((const struct place *)right)->subject.driver;
+    int order = strcmp(a->registrations.items[0].name, b->registrations.items[0].name);
+    return order ? order : strcmp(a->real_path, b->real_path);
+}
+
+place_list drivers_in_order(struct arena *arena, const struct listing *listing)
+{
+    place_list places = {0};
+    FOR_EACH (ranked, listing->ranking.platforms)
+        add_once(arena, &places, ranked->driver);
+    size_t shown = places.count;
+    FOR_EACH (driver, listing->survey.drivers)
+        add_once(arena, &places, driver);
+    if (places.count > shown)
+        qsort(places.items + shown, places.count - shown, sizeof *places.items, by_name);
+    return places;
+}
+
+const char *id_text(struct arena *arena, const uint8_t *id, size_t size)
+{
+    if (!id_is_known(id, size))
+        return NULL;
+    struct buffer text = {0};
+    for (size_t i = 0; i < size; i++) {
+        bool dash = size == UUID_SIZE && i >= 4 && i <= 10 && i % 2 == 0;
+        buffer_format(arena, &text, "%s%02x", dash ? "-" : "", id[i]);
+    }
+    return text.bytes;
+}
+
+static void add_identity(struct arena *arena, detail_list *details, const struct device *device)
+{
+    const struct detail identity[] = {
+        {"device id",
+         device_pci_id(device) ? text_format(arena, "0x%04x", device_pci_id(device)) : NULL},
+        {"PCI address", device->pci.known ? pci_address_text(arena, &device->pci) : NULL},
+        {"UUID", id_text(arena, device->uuid, UUID_SIZE)},
+        {"LUID", id_text(arena, device_luid(device), LUID_SIZE)},
+    };
+    for (size_t i = 0; i < COUNT_OF(identity); i++)
+        *LIST_ADD(arena, *details) =
+            (struct detail){identity[i].name, identity[i].value ? identity[i].value : "unknown"};
+    if (*device->board_name)
+        *LIST_ADD(arena, *details) = (struct detail){"board name", device->board_name};
+    if (device->adapter_number)
+        *LIST_ADD(arena, *details) =
+            (struct detail){"DXGI adapter", text_format(arena, "%zu", device->adapter_number - 1)};
+}
+
+detail_list device_details(struct arena *arena, const struct device *device)
+{
+    detail_list details = {0};
+    FOR_EACH (detail, device->details) {
+        *LIST_ADD(arena, details) = *detail;
+        if (strcmp(detail->name, "vendor id") == 0)
+            add_identity(arena, &details, device);
+    }
+    return details;
+}
+
+bool driver_was_asked(const struct driver *driver)
+{
+    enum driver_status status = driver->facts.status;
+    return driver->located && status != DRIVER_EXCLUDED && status != DRIVER_WRONG_ARCHITECTURE;
+}

@@ -1,0 +1,42 @@
+/* All that clshim-list has found out, and the wording that its outputs share. */
+#pragma once
+
+#include "driver/survey.h"
+#include "policy/explain.h"
+
+struct listing {
+    struct settings settings;
+    struct survey survey;
+    struct ranking ranking;
+    problem_list problems;
+    bool verbose, colour;
+};
+
+void print_table(struct arena *arena, const struct listing *listing, struct buffer *out);
+void print_problems(struct arena *arena, const struct listing *listing, struct buffer *out);
+void print_json(struct arena *arena, const struct listing *listing, struct buffer *out);
+
+/* A driver as a whole: a word for programs to test, and a reason for people. */
+struct standing {
+    const char *status, *reason;
+    bool shown;
+};
+
+struct standing driver_standing(struct arena *arena, const struct listing *listing,
+                                const struct driver *driver);
+/* Whether it has a load time. */
+bool driver_was_asked(const struct driver *driver);
+const char *driver_sources(struct arena *arena, const struct driver *driver);
+/* The drivers in the order of their best platforms, then those without, by name. */
+place_list drivers_in_order(struct arena *arena, const struct listing *listing);
+
+/* NULL if the id is all zeros. */
+const char *id_text(struct arena *arena, const uint8_t *id, size_t size);
+/* What the driver described, with the device's identity worked in. */
+detail_list device_details(struct arena *arena, const struct device *device);
+
+/* In unique.c: the plainest selector that means this device and no other, and likewise a driver. */
+const char *unique_selector(struct arena *arena, const driver_list *drivers,
+                            const struct subject *subject);
+const char *unique_driver_selector(struct arena *arena, const driver_list *drivers,
+                                   const struct driver *driver);

@@ -1,0 +1,106 @@
+/* clshim-list: what a program would see and why, from the library's own code. */
+#include "base/version.h"
+#include "doctor/doctor.h"
+#include "list/describe.h"
+#include "loader/configure.h"
+#include "loader/report.h"
+#include "os/process.h"
+#include "os/tool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: clshim-list [--verbose] [--app NAME] [--json] [--doctor]\n"
+    "Shows the OpenCL devices in the order that programs get them, and why.\n"
+    "\n"
+    "  -v, --verbose   add the properties of each platform and device\n"
+    "      --app NAME  show the view of the program called NAME\n"
+    "      --json      print JSON\n"
+    "      --doctor    name each problem and its fix; changes nothing\n"
+    "  -h, --help      print this text\n"
+    "      --version   print the version\n"
+    "\n"
+    "To change the order, set CLSHIM_PREFER, CLSHIM_ONLY or CLSHIM_HIDE to selectors\n"
+    "such as intel-dgfx, nvidia, cpu, or one from the SELECTOR column.\n"
+    "\n"
+    "Exit status: 0; 1 if no device is visible, or --doctor found a problem; 2 for a wrong call.\n";
+
+struct options {
+    bool verbose, json, doctor;
+    const char *app;
+};
+
+static bool is(const char *argument, const char *name)
+{
+    return strcmp(argument, name) == 0;
+}
+
+static int print(struct arena *arena, const char *text, int status)
+{
+    if (tool_print(arena, text))
+        return status;
+    os_write_error(arena, "clshim-list: cannot write the output\n");
+    return EXIT_FAILURE;
+}
+
+static int list(struct arena *arena, const struct options *options)
+{
+    struct listing listing = {
+        .settings = configure(arena, options->app),
+        .verbose = options->verbose,
+        .colour = !os_variable(arena, "NO_COLOR") && tool_output_has_colour(),
+    };
+    listing.survey = (struct survey){
+        .settings = &listing.settings,
+        .mode = options->doctor ? SURVEY_LOOK_ONLY : SURVEY_REFRESH,
+        .library_path = tool_library_path(arena),
+        .describe = options->verbose ? describe : NULL,
+    };
+    survey_take(arena, &listing.survey);
+    survey_attach_adapters(arena, &listing.survey);
+    listing.ranking = rank(arena, &listing.survey.drivers, &listing.settings.rules);
+
+    diagnose_survey(arena, &listing);
+    if (options->doctor)
+        diagnose_machine(arena, &listing);
+    else
+        report_problems(arena, &listing.settings.log, listing.settings.problems);
+
+    struct buffer out = {0};
+    (options->json     ? print_json
+     : options->doctor ? print_problems
+                       : print_table)(arena, &listing, &out);
+    bool well = options->doctor ? !listing.problems.count : listing.ranking.devices.count > 0;
+    return print(arena, out.bytes, well ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+int tool_main(struct arena *arena, string_list arguments)
+{
+    struct options options = {.app = NULL};
+    for (size_t i = 0; i < arguments.count; i++) {
+        const char *argument = arguments.items[i];
+        if (is(argument, "--help") || is(argument, "-h"))
+            return print(arena, help, EXIT_SUCCESS);
+        if (is(argument, "--version"))
+            return print(arena, "clshim-list " CLSHIM_VERSION "\n", EXIT_SUCCESS);
+        /* For shell completion. */
+        if (is(argument, "--selectors"))
+            return print(
+                arena,
+                text_format(arena, "%s\n", text_join(arena, selector_vocabulary(arena), "\n")),
+                EXIT_SUCCESS);
+        if (is(argument, "--verbose") || is(argument, "-v"))
+            options.verbose = true;
+        else if (is(argument, "--json"))
+            options.json = true;
+        else if (is(argument, "--doctor"))
+            options.doctor = true;
+        else if (!tool_option(arguments, &i, "--app", &options.app))
+            return tool_wrong_call(arena, "clshim-list",
+                                   text_format(arena, "unknown argument \"%s\"", argument));
+        else if (!options.app || !*options.app || *options.app == '-')
+            return tool_wrong_call(arena, "clshim-list", "--app needs a program's name");
+    }
+    return list(arena, &options);
+}

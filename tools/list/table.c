@@ -1,0 +1,180 @@
+/* clshim-list's output for people. Every cell passes through text_printable. */
+#include "list/listing.h"
+
+#include "doctor/doctor.h"
+
+#include <string.h>
+
+#define BOLD "\x1b[1m"
+#define GREEN "\x1b[32m"
+#define YELLOW "\x1b[33m"
+#define PLAIN "\x1b[0m"
+
+enum {
+    MAX_COLUMNS = 6
+};
+
+struct row {
+    const char *cells[MAX_COLUMNS]; /* NULL past the last */
+    const char *style;
+};
+
+typedef LIST(struct row) row_list;
+
+struct page {
+    struct arena *arena;
+    const struct listing *listing;
+    struct buffer *out;
+};
+
+static size_t width_of(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text++)
+        width += (*text & 0xC0) != 0x80;
+    return width;
+}
+
+static void print_rows(const struct page *page, const char *indent, row_list rows)
+{
+    size_t widths[MAX_COLUMNS] = {0};
+    FOR_EACH (row, rows)
+        for (size_t i = 0; i < MAX_COLUMNS && row->cells[i]; i++) {
+            row->cells[i] = text_printable(page->arena, row->cells[i]);
+            if (width_of(row->cells[i]) > widths[i])
+                widths[i] = width_of(row->cells[i]);
+        }
+    FOR_EACH (row, rows) {
+        bool styled = page->listing->colour && row->style;
+        buffer_format(page->arena, page->out, "%s%s", indent, styled ? row->style : "");
+        for (size_t i = 0; i < MAX_COLUMNS && row->cells[i]; i++) {
+            bool last = i + 1 == MAX_COLUMNS || !row->cells[i + 1];
+            buffer_format(page->arena, page->out, "%s%*s", row->cells[i],
+                          last ? 0 : (int)(widths[i] - width_of(row->cells[i]) + 2), "");
+        }
+        buffer_format(page->arena, page->out, "%s\n", styled ? PLAIN : "");
+    }
+}
+
+static void print_section(const struct page *page, const char *title, row_list rows)
+{
+    if (!rows.count)
+        return;
+    buffer_format(page->arena, page->out, "\n");
+    print_rows(page, "", (row_list){&(struct row){{title}, BOLD}, 1});
+    print_rows(page, "  ", rows);
+}
+
+static void print_devices(const struct page *page)
+{
+    struct arena *arena = page->arena;
+    const struct listing *listing = page->listing;
+    row_list rows = {0};
+    *LIST_ADD(arena, rows) =
+        (struct row){{"#", "KIND", "DEVICE", "DRIVER", "SELECTOR", "WHY"}, BOLD};
+    for (size_t i = 0; i < listing->ranking.platforms.count; i++) {
+        const struct ranked_platform *ranked = &listing->ranking.platforms.items[i];
+        const char *driver = driver_label(arena, ranked->driver);
+        if (!ranked->devices.count)
+            *LIST_ADD(arena, rows) =
+                (struct row){.cells = {text_format(arena, "%zu", i), "-",
+                                       text_format(arena, "(%s)", ranked->platform->name), driver,
+                                       "-", "platform with no device"}};
+        FOR_EACH (place, ranked->devices) {
+            struct row row = {
+                {text_format(arena, "%zu.%td", i, place - ranked->devices.items),
+                 kind_word(subject_kind(&place->subject)), subject_name(&place->subject), driver,
+                 unique_selector(arena, &listing->survey.drivers, &place->subject),
+                 explain_place(arena, place, &listing->settings.rules)},
+                rows.count == 1 ? GREEN : NULL,
+            };
+            *LIST_ADD(arena, rows) = row;
+        }
+    }
+    if (listing->ranking.platforms.count)
+        print_rows(page, "", rows);
+    if (!listing->ranking.devices.count)
+        buffer_format(arena, page->out,
+                      "No OpenCL device is visible to programs. clshim-list --doctor says why.\n");
+}
+
+static void print_not_shown(const struct page *page, place_list drivers)
+{
+    struct arena *arena = page->arena;
+    row_list rows = {0};
+    FOR_EACH (entry, drivers) {
+        const struct driver *driver = entry->subject.driver;
+        const char *label = driver_label(arena, driver);
+        if (driver->facts.status != DRIVER_WORKS)
+            *LIST_ADD(arena, rows) = (struct row){{label, driver->facts.reason},
+                                                  driver_has_fault(driver) ? YELLOW : NULL};
+        FOR_EACH (place, page->listing->ranking.hidden)
+            if (place->subject.driver == driver)
+                *LIST_ADD(arena, rows) = (struct row){
+                    .cells = {label, text_format(arena, "%s: %s", subject_name(&place->subject),
+                                                 explain_place(arena, place,
+                                                               &page->listing->settings.rules))}};
+    }
+    print_section(page, "Not shown to programs:", rows);
+}
+
+static void print_drivers(const struct page *page, place_list drivers)
+{
+    struct arena *arena = page->arena;
+    row_list rows = {0};
+    FOR_EACH (entry, drivers) {
+        const struct driver *driver = entry->subject.driver;
+        const char *time =
+            driver_was_asked(driver)
+                ? text_format(arena, "%5u ms", (unsigned)driver->facts.load_milliseconds)
+                : "       -";
+        const char *library = page->listing->verbose
+                                  ? driver->real_path
+                                  : text_file_name(driver->registrations.items[0].library);
+        *LIST_ADD(arena, rows) =
+            (struct row){.cells = {driver_label(arena, driver), time, *library ? library : "-",
+                                   driver_sources(arena, driver)}};
+    }
+    print_section(page, "Drivers, with load time, library and source:", rows);
+}
+
+static void print_details(const struct page *page, const char *title, detail_list details)
+{
+    row_list rows = {0};
+    FOR_EACH (detail, details)
+        *LIST_ADD(page->arena, rows) =
+            (struct row){.cells = {detail->name, *detail->value ? detail->value : NULL}};
+    print_section(page, title, rows);
+}
+
+void print_table(struct arena *arena, const struct listing *listing, struct buffer *out)
+{
+    const struct page page = {arena, listing, out};
+    place_list drivers = drivers_in_order(arena, listing);
+    print_devices(&page);
+    print_not_shown(&page, drivers);
+    print_drivers(&page, drivers);
+    for (size_t i = 0; listing->verbose && i < listing->ranking.platforms.count; i++) {
+        const struct ranked_platform *ranked = &listing->ranking.platforms.items[i];
+        print_details(&page, text_format(arena, "Platform %zu:", i), ranked->platform->details);
+        FOR_EACH (place, ranked->devices)
+            print_details(&page,
+                          text_format(arena, "Device %zu.%td:", i, place - ranked->devices.items),
+                          device_details(arena, place->subject.device));
+    }
+}
+
+void print_problems(struct arena *arena, const struct listing *listing, struct buffer *out)
+{
+    FOR_EACH (problem, listing->problems)
+        buffer_format(arena, out, "%s%s:%s %s\n  Fix: %s\n\n", listing->colour ? YELLOW : "",
+                      problem_code_word(problem->code), listing->colour ? PLAIN : "",
+                      text_printable(arena, problem->message), text_printable(arena, problem->fix));
+    size_t count = listing->problems.count;
+    if (count)
+        buffer_format(arena, out, "%zu problem%s found.\n", count, count == 1 ? "" : "s");
+    else
+        buffer_format(
+            arena, out, "No problems found. Programs get %s first.\n",
+            text_printable(arena, subject_name(&listing->ranking.devices.items[0].subject)));
+}

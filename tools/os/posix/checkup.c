@@ -1,0 +1,158 @@
+#include "os/checkup.h"
+
+#include "base/pattern.h"
+#include "os/files.h"
+#include "os/library.h"
+#include "os/posix/posix.h"
+#include "os/process.h"
+
+#include <grp.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const struct known_driver known_drivers[] = {
+    {"nvidia", "libnvidia-opencl.so.1"},
+    {"amd", "libamdocl64.so"},
+    {"intel", "libigdrcl.so"},
+    {"intel-cpu", "libintelocl.so"},
+    {"pocl", "libpocl.so.2"},
+    {"rusticl", "libRusticlOpenCL.so.1"},
+    {"clover", "libMesaOpenCL.so.1"},
+    {NULL, NULL},
+};
+
+const char *const loader_names[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
+
+static const char *shell_word(struct arena *arena, const char *text)
+{
+    if (*text &&
+        !text[strspn(text,
+                     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/")])
+        return text;
+    struct buffer word = {0};
+    for (buffer_add(arena, &word, "'", 1); *text; text++)
+        buffer_add(arena, &word, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
+    buffer_add(arena, &word, "'", 1);
+    return word.bytes;
+}
+
+const char *command_to_set(struct arena *arena, const char *variable, const char *value)
+{
+    return text_format(arena, "export %s=%s", variable, shell_word(arena, value));
+}
+
+const char *command_to_unregister(struct arena *arena, const struct registration *registration)
+{
+    bool writable = access(path_beside(arena, registration->source, "."), W_OK) == 0;
+    return text_format(arena, "%srm -- %s", writable ? "" : "sudo ",
+                       shell_word(arena, registration->source));
+}
+
+static struct pci_address parse_address(const char *text)
+{
+    struct pci_address pci = {0};
+    pci.known = text_read_number(&text, 16, UINT32_MAX, &pci.domain) && *text++ == ':' &&
+                text_read_number(&text, 16, 0xFF, &pci.bus) && *text++ == ':' &&
+                text_read_number(&text, 16, 0xFF, &pci.device) && *text++ == '.' &&
+                text_to_number(text, 16, 0xF, &pci.function);
+    return pci;
+}
+
+display_list checkup_display_devices(struct arena *arena)
+{
+    enum {
+        DISPLAY_CLASS = 0x03
+    };
+    display_list displays = {0};
+    string_list folders = path_list(arena, PCI_DEVICES, "");
+    FOR_EACH (folder, folders) {
+        const char *address = text_file_name(*folder);
+        /* One that is bound to vfio-pci is set aside for a virtual machine. */
+        const char *kernel_driver = os_real_path(arena, path_join(arena, *folder, "driver"));
+        if (read_pci_number(arena, address, "class") >> 16 != DISPLAY_CLASS ||
+            (kernel_driver && text_ends_with(kernel_driver, "/vfio-pci")))
+            continue;
+        struct adapter ids = {.vendor_id = read_pci_number(arena, address, "vendor"),
+                              .device_id = read_pci_number(arena, address, "device")};
+        *LIST_ADD(arena, displays) = (struct display_device){parse_address(address), ids};
+    }
+    return displays;
+}
+
+const char *checkup_driver_advice(enum vendor vendor)
+{
+    switch (vendor) {
+    case VENDOR_INTEL:
+        return "Run `sudo apt install intel-opencl-icd` (elsewhere: intel-compute-runtime). With mesa-opencl-icd installed, `export RUSTICL_ENABLE=iris` needs no root.";
+    case VENDOR_AMD:
+        return "Run `export RUSTICL_ENABLE=radeonsi`, after `sudo apt install mesa-opencl-icd` if that is missing; or install ROCm's rocm-opencl-runtime.";
+    case VENDOR_NVIDIA:
+        return "Run `sudo apt install nvidia-opencl-icd` (Ubuntu: the libnvidia-compute package of your driver). A container needs the compute capability in NVIDIA_DRIVER_CAPABILITIES.";
+    default:
+        return "Install a driver. For the CPU, run `sudo apt install pocl-opencl-icd`.";
+    }
+}
+
+const char *checkup_wsl_advice(struct arena *arena)
+{
+    if (os_file_info(arena, "/dev/dxg").type == PATH_MISSING)
+        return NULL;
+    return "For an Intel GPU, run `sudo apt install intel-opencl-icd`; for AMD, install ROCm for WSL. NVIDIA has no OpenCL driver for WSL: use PoCL's CUDA back end, or run the program on Windows.";
+}
+
+static const char *access_advice(struct arena *arena, const char *node, const struct stat *status,
+                                 const char *group)
+{
+    if (status->st_gid == 0 || (status->st_mode & (S_IRGRP | S_IWGRP)) != (S_IRGRP | S_IWGRP))
+        return text_format(arena,
+                           "Run `sudo setfacl -m \"u:$USER:rw\" %s`; a udev rule makes that last.",
+                           shell_word(arena, node));
+    return text_format(
+        arena,
+        "Run `sudo usermod -aG %s \"$USER\"`, then log in again. A container needs `--group-add %u`.",
+        shell_word(arena, group), (unsigned)status->st_gid);
+}
+
+void checkup_permissions(struct arena *arena, problem_list *problems)
+{
+    string_list nodes = gpu_nodes(arena);
+    FOR_EACH (node, nodes) {
+        /* Computing does not need the nodes that drive a screen. */
+        struct stat status;
+        if (text_starts_with(*node, "/dev/dri/card") || stat(*node, &status) != 0 ||
+            S_ISDIR(status.st_mode) || access(*node, R_OK | W_OK) == 0)
+            continue;
+        const struct group *entry = getgrgid(status.st_gid);
+        const char *group = entry ? text_copy(arena, entry->gr_name)
+                                  : text_format(arena, "%u", (unsigned)status.st_gid);
+        problem_add(arena, problems, PROBLEM_NO_PERMISSION,
+                    text_format(arena, "%s is closed to this user; its group is %s.", *node, group),
+                    access_advice(arena, *node, &status, group));
+    }
+}
+
+string_list checkup_loader_copies(struct arena *arena, const char *name)
+{
+    /* A preloaded library answers to its SONAME, which is the name that programs link to. */
+    string_list copies = {0}, preloaded = text_split(arena, os_variable(arena, "LD_PRELOAD"), ": ");
+    FOR_EACH (library, preloaded)
+        if (name == loader_names[0] && strchr(*library, '/') &&
+            text_starts_with(text_file_name(*library), "libOpenCL"))
+            *LIST_ADD(arena, copies) = *library;
+    string_list searched = os_library_candidates(arena, name);
+    FOR_EACH (library, searched)
+        *LIST_ADD(arena, copies) = *library;
+    return copies;
+}
+
+const char *checkup_loader_advice(struct arena *arena, const char *library_path)
+{
+    if (!library_path)
+        return "Reinstall clshim: its library is not where clshim-list expects it.";
+    const char *folder = os_real_path(arena, path_beside(arena, library_path, "."));
+    return text_format(
+        arena,
+        "Start the program as `clshim-run PROGRAM`, or run `export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}`. For every user, install clshim and run `sudo clshim-enable on`.",
+        shell_word(arena, folder));
+}

@@ -1,0 +1,54 @@
+#include "os/tool.h"
+
+#include "os/files.h"
+#include "os/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char **argument_vector;
+
+static string_list read_arguments(struct arena *arena)
+{
+    string_list arguments = {0};
+    for (char **argument = argument_vector; *argument; argument++)
+        if (argument > argument_vector)
+            *LIST_ADD(arena, arguments) = *argument;
+    return arguments;
+}
+
+int main(int count, char **vector)
+{
+    (void)count;
+    argument_vector = vector;
+    return tool_run(read_arguments);
+}
+
+bool tool_print(struct arena *arena, const char *text)
+{
+    (void)arena;
+    return fputs(text, stdout) >= 0 && fflush(stdout) == 0;
+}
+
+bool tool_output_has_colour(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+const char *tool_library_path(struct arena *arena)
+{
+    /* From an installed tool, from a built one, and from the helper. */
+    static const char *const places[] = {"../lib/clshim/libOpenCL.so.1", "../lib/libOpenCL.so.1",
+                                         "libOpenCL.so.1"};
+    const char *self = os_own_path(arena);
+    for (size_t i = 0; self && i < COUNT_OF(places); i++) {
+        /* The helper marks the folder as ours, and not one that holds the system's loader. */
+        const char *path = os_real_path(arena, path_beside(arena, self, places[i]));
+        if (path && os_file_info(arena, path_beside(arena, path, "clshim-probe")).type == PATH_FILE)
+            return path;
+    }
+    return NULL;
+}

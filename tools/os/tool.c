@@ -1,0 +1,48 @@
+#include "os/tool.h"
+
+#include "os/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct invocation {
+    string_list (*read_arguments)(struct arena *);
+    int status;
+};
+
+static void run(struct arena *arena, void *context)
+{
+    struct invocation *invocation = context;
+    invocation->status = tool_main(arena, invocation->read_arguments(arena));
+}
+
+int tool_run(string_list (*read_arguments)(struct arena *))
+{
+    struct arena arena = {0};
+    struct invocation invocation = {read_arguments, EXIT_FAILURE};
+    if (!arena_try(&arena, run, &invocation))
+        fputs("clshim: out of memory\n", stderr);
+    arena_free(&arena);
+    return invocation.status;
+}
+
+int tool_wrong_call(struct arena *arena, const char *tool, const char *complaint)
+{
+    os_write_error(arena, text_format(arena, "%s: %s\nTry '%s --help'.\n", tool,
+                                      text_printable(arena, complaint), tool));
+    return EXIT_WRONG_CALL;
+}
+
+bool tool_option(string_list arguments, size_t *index, const char *name, const char **value)
+{
+    const char *argument = arguments.items[*index];
+    size_t length = strlen(name);
+    if (strncmp(argument, name, length) != 0 || (argument[length] && argument[length] != '='))
+        return false;
+    if (argument[length])
+        *value = argument + length + 1;
+    else
+        *value = *index + 1 < arguments.count ? arguments.items[++*index] : NULL;
+    return true;
+}

@@ -1,0 +1,29 @@
+/* What every tool needs of the system. Its main() is in here too. */
+#pragma once
+
+#include "base/text.h"
+
+enum {
+    EXIT_WRONG_CALL = 2
+};
+
+/* Where, in a conda environment, its drivers are registered. */
+#define CONDA_VENDORS "etc/OpenCL/vendors"
+
+/* Each tool defines this. The arguments are UTF-8, and leave out the tool's own name. */
+int tool_main(struct arena *arena, string_list arguments);
+
+/* To standard output. False if it could not all be written. */
+bool tool_print(struct arena *arena, const char *text);
+/* Whether standard output is a terminal that shows colours. */
+bool tool_output_has_colour(void);
+/* The library that belongs to this tool, or NULL. */
+const char *tool_library_path(struct arena *arena);
+
+/* Runs tool_main and gives the exit status. */
+int tool_run(string_list (*read_arguments)(struct arena *));
+/* Says so on standard error, and returns EXIT_WRONG_CALL. */
+int tool_wrong_call(struct arena *arena, const char *tool, const char *complaint);
+/* Takes "NAME VALUE" or "NAME=VALUE" at *index and moves to its last word. value is NULL if
+ * missing. */
+bool tool_option(string_list arguments, size_t *index, const char *name, const char **value);

@@ -1,0 +1,138 @@
+/* clshim-run: becomes a program, with clshim ahead of every other loader. Linux only. */
+#include "base/version.h"
+#include "loader/configure.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "os/tool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* As env(1) has them. */
+enum {
+    EXIT_OWN_FAULT = 125,
+    EXIT_CANNOT_RUN = 126,
+    EXIT_NOT_FOUND = 127
+};
+
+static const char help[] =
+    "Usage: clshim-run [--prefer LIST] [--only LIST] [--hide LIST] [--] PROGRAM [ARGUMENT...]\n"
+    "Runs one program with clshim as its OpenCL loader.\n"
+    "\n"
+    "      --prefer LIST  these devices go first\n"
+    "      --only LIST    only these devices remain\n"
+    "      --hide LIST    these devices disappear\n"
+    "  -h, --help         print this text\n"
+    "      --version      print the version\n"
+    "\n"
+    "A LIST holds selectors such as intel-dgfx, nvidia or cpu, parted by commas.\n"
+    "The exit status is the program's; 2 for a wrong call, 126 if it cannot run, 127 if it is not found.\n";
+
+static const struct {
+    const char *option, *variable;
+} rule_options[] = {
+    {"--prefer", "CLSHIM_PREFER"}, {"--only", "CLSHIM_ONLY"}, {"--hide", "CLSHIM_HIDE"}};
+
+static int fail(struct arena *arena, int status, const char *subject, const char *reason)
+{
+    os_write_error(
+        arena, text_format(arena, "clshim-run: %s: %s\n", text_printable(arena, subject), reason));
+    return status;
+}
+
+static void set(struct arena *arena, const char *variable, const char *value)
+{
+    if (setenv(variable, value, 1) != 0)
+        arena_exhausted(arena);
+}
+
+static void prepend(struct arena *arena, const char *variable, const char *value)
+{
+    const char *rest = os_variable(arena, variable);
+    set(arena, variable, rest ? text_format(arena, "%s:%s", value, rest) : value);
+}
+
+/* The library path reaches programs that link the loader or open it by name. The preloads reach
+ * those whose RPATH comes first: one stands for libOpenCL.so.1, the other for libOpenCL.so. */
+static void put_clshim_first(struct arena *arena, const char *folder)
+{
+    prepend(arena, "LD_LIBRARY_PATH", folder);
+    /* A space parts LD_PRELOAD, so such a folder is left to the library path to supply. */
+    if (strchr(folder, ' '))
+        prepend(arena, "LD_PRELOAD", "libclshim.so:libclshim-dlopen.so");
+    else
+        prepend(arena, "LD_PRELOAD",
+                text_format(arena, "%s/libOpenCL.so.1:%s/libclshim-dlopen.so", folder, folder));
+}
+
+/* The variable replaces the config's `search`, so it must carry that along. */
+static void keep_conda_drivers(struct arena *arena, const char *program)
+{
+    const char *prefix = os_variable(arena, "CONDA_PREFIX");
+    if (!prefix)
+        return;
+    string_list folders = configure(arena, program).search;
+    *LIST_ADD(arena, folders) = path_join(arena, prefix, CONDA_VENDORS);
+    set(arena, "CLSHIM_SEARCH", text_join(arena, folders, ":"));
+}
+
+static int become(struct arena *arena, string_list command)
+{
+    const char *library = tool_library_path(arena);
+    if (!library)
+        return fail(arena, EXIT_OWN_FAULT, "libOpenCL.so.1",
+                    "not found in ../lib/clshim or ../lib, seen from this tool");
+    const char *folder = os_real_path(arena, path_beside(arena, library, "."));
+    if (strpbrk(folder, ":;"))
+        return fail(arena, EXIT_OWN_FAULT, folder,
+                    "the dynamic linker cannot take a folder with : or ; in its name");
+    put_clshim_first(arena, folder);
+    keep_conda_drivers(arena, command.items[0]);
+
+    char **vector = arena_alloc(arena, command.count + 1, sizeof *vector);
+    for (size_t i = 0; i < command.count; i++)
+        vector[i] = text_copy(arena, command.items[i]);
+    execvp(command.items[0], vector);
+    return fail(arena, errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command.items[0],
+                strerror(errno));
+}
+
+/* Returns what is wrong with the option, or NULL. */
+static const char *take_rule(struct arena *arena, string_list arguments, size_t *index)
+{
+    for (size_t i = 0; i < COUNT_OF(rule_options); i++) {
+        const char *list;
+        if (!tool_option(arguments, index, rule_options[i].option, &list))
+            continue;
+        if (!list || *list == '-')
+            return text_format(arena, "%s needs a list of selectors", rule_options[i].option);
+        set(arena, rule_options[i].variable, *list ? list : "none");
+        return NULL;
+    }
+    return text_format(arena, "unknown option \"%s\"", arguments.items[*index]);
+}
+
+int tool_main(struct arena *arena, string_list arguments)
+{
+    size_t i = 0;
+    for (; i < arguments.count && arguments.items[i][0] == '-'; i++) {
+        const char *option = arguments.items[i];
+        if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0)
+            return tool_print(arena, help) ? EXIT_SUCCESS : EXIT_OWN_FAULT;
+        if (strcmp(option, "--version") == 0)
+            return tool_print(arena, "clshim-run " CLSHIM_VERSION "\n") ? EXIT_SUCCESS
+                                                                        : EXIT_OWN_FAULT;
+        if (strcmp(option, "--") == 0) {
+            i++;
+            break;
+        }
+        const char *complaint = take_rule(arena, arguments, &i);
+        if (complaint)
+            return tool_wrong_call(arena, "clshim-run", complaint);
+    }
+    if (i == arguments.count)
+        return tool_wrong_call(arena, "clshim-run", "no program to run");
+    return become(arena, (string_list){arguments.items + i, arguments.count - i});
+}
