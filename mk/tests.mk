@@ -1,0 +1,60 @@
+# The programs and mock libraries that the tests run. `test-programs` builds them for this BUILD.
+
+T := $(BUILD)/tests
+MOCK_OBJECTS := $(call objects,tests/mock/driver.c tests/mock/script.c tests/mock/actions.c src/api/table.c)
+LAYERS := $(patsubst %,$(T)/layer-%$(SHARED),a b old)
+LINKED_PROGRAMS := $(T)/client$(EXE) $(T)/first-device$(EXE)
+OPENING_PROGRAMS := $(T)/forward$(EXE) $(T)/plugin_host$(EXE)
+
+ifeq ($(OS),posix)
+LINKED_PROGRAMS += $(T)/guest $(if $(findstring musl,$(CC))$(findstring sanitize,$(CFLAGS)),,$(T)/starved)
+OTHER_TEST_FILES := $(T)/mock-with-soname.so $(T)/late_caller.so
+LINK_LOADER := $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib'
+# Without it, the mock's own clFlush would be the loader's to the mock as well.
+SHARED_FLAGS := -shared -Wl,-Bsymbolic
+else
+OTHER_TEST_FILES := $(T)/clshim-list.exe $(T)/wine-bridge.dll
+LINK_LOADER := $(IMPORT_LIBRARY)
+SHARED_FLAGS := -shared -Wl,--kill-at
+FAKE_SYSTEM := $(call objects,tests/windows/fake_*.c)
+endif
+
+.PHONY: test-programs
+test-programs: all $(T)/unit$(EXE) $(T)/mock$(SHARED) $(LAYERS) $(LINKED_PROGRAMS) $(OPENING_PROGRAMS) $(OTHER_TEST_FILES)
+
+$(T):
+	mkdir -p $@
+
+$(T)/unit$(EXE): $(call objects,tests/unit/*.c) $(CORE) | $(T)
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+$(T)/mock$(SHARED): $(MOCK_OBJECTS) | $(T)
+	$(LINK) $(SHARED_FLAGS) -o $@ $^ $(LDLIBS)
+
+$(T)/mock-with-soname.so: $(MOCK_OBJECTS) | $(T)
+	$(LINK) $(SHARED_FLAGS) -Wl,-soname,libmock.so.1 -o $@ $^ $(LDLIBS)
+
+$(LAYERS): $(T)/layer-%$(SHARED): tests/mock/layer.c $(wildcard src/api/*.h) | $(T) $(OBJ)/headers-found
+	$(COMPILE) -DLAYER_NAME='"$*"' $(if $(filter old,$*),-DLEGACY_ONLY) $(OWN_LDFLAGS) $(LDFLAGS) $(SHARED_FLAGS) -o $@ $<
+
+$(T)/late_caller.so: $(OBJ)/tests/programs/late_caller.o | $(T)
+	$(LINK) -shared -o $@ $^ $(LDLIBS)
+
+$(T)/first-device$(EXE): $(OBJ)/examples/first-device.o
+$(filter-out %/first-device$(EXE),$(LINKED_PROGRAMS)) $(OPENING_PROGRAMS): $(T)/%$(EXE): $(OBJ)/tests/programs/%.o
+
+$(LINKED_PROGRAMS): $(FAKE_SYSTEM) | all $(T)
+	$(LINK) -o $@ $(filter %.o,$^) $(LINK_LOADER) $(LDLIBS)
+
+$(OPENING_PROGRAMS): $(OBJ)/src/api/table.o $(FAKE_SYSTEM) | $(T)
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+$(T)/bindings: tests/programs/bindings.cpp | all $(T)
+	$(CXX) -std=c++14 -Wall -Wextra $(WERROR) -o $@ $< $(LINK_LOADER)
+
+# The shipped tool, on a system that a test can script.
+$(T)/clshim-list.exe: $(LIST_OBJECTS) $(TOOL_OBJECTS) $(FAKE_SYSTEM) $(CORE) | $(T)
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+$(T)/wine-bridge.dll: $(OBJ)/tests/windows/wine_bridge.o | $(T)
+	$(LINK) $(SHARED_FLAGS) -o $@ $^

@@ -1,0 +1,193 @@
+"""A scratch machine: its own drivers, home folder and environment, on one target."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+
+from .runner import Skip
+from .targets import ROOT  # noqa: F401
+
+
+def same(actual, expected):
+    assert actual == expected, f"\n     got: {actual!r}\nexpected: {expected!r}"
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return self.out.splitlines()
+
+    @property
+    def rows(self):
+        return [line.split("\t") for line in self.lines]
+
+    @property
+    def devices(self):
+        """Of the client's `list`, in the order that a program meets them."""
+        return [name for row in self.rows for name in row[1:]]
+
+
+class Machine:
+    def __init__(self, target, folder):
+        self.target, self.folder, self.windows = target, folder, target.windows
+        self.shared = ".dll" if self.windows else ".so"
+        self.vendors, self.home = self.mkdir("vendors"), self.mkdir("home")
+        self.cache = self.home / ("clshim" if self.windows else ".cache/clshim")
+        self.user_config = self.home / ("" if self.windows else ".config") / "clshim/clshim.conf"
+        self.journal_file = folder / "journal"
+        self.mounts = {}
+        self.environment = {
+            "PATH": os.environ["PATH"],
+            "CLSHIM_CONFIG": "none",
+            "OCL_ICD_VENDORS": self.vendors,
+            "OPENCL_LAYER_PATH": self.home,
+            **target.environment,
+        }
+        if self.windows:
+            self.environment["FAKE_HOME"] = self.home
+            self.deploy()
+        else:
+            self.environment["HOME"] = self.home
+            self.library = target.folder / "lib/libOpenCL.so.1"
+
+    def deploy(self):
+        """As on Windows: the DLL and its helper beside the programs."""
+        self.bin = self.mkdir("bin")
+        self.library = self.bin / "OpenCL.dll"
+        built = self.target.folder
+        for path in [built / "OpenCL.dll", built / "clshim-probe.exe", *built.glob("tests/*.exe")]:
+            shutil.copy(path, self.bin)
+
+    def use_real_drivers(self):
+        del self.environment["OCL_ICD_VENDORS"]
+        self.environment["RUSTICL_ENABLE"] = "llvmpipe"
+
+    def mkdir(self, name):
+        (self.folder / name).mkdir(parents=True, exist_ok=True)
+        return self.folder / name
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def text(self, value):
+        """As programs on the target spell it: a path, a list of them, or plain text."""
+        if isinstance(value, list):
+            return (";" if self.windows else ":").join(self.text(item) for item in value)
+        if self.windows and isinstance(value, os.PathLike):
+            return "Z:" + str(value).replace("/", "\\")
+        return str(value)
+
+    def built(self, name):
+        return self.target.folder / "tests" / (name + self.shared)
+
+    def mock(self, name, *script, template="mock"):
+        """A driver that nothing registers. The name may start with folders."""
+        library = self.write(f"drivers/{name}{self.shared}", self.built(template).read_bytes())
+        self.script(library, *script)
+        return library
+
+    def script(self, library, *lines):
+        """Changes what a mock does, and leaves its library as it is."""
+        lines = [f"journal {self.text(self.journal_file)}", *lines]
+        self.write(f"{library}.mock", "\n".join(lines) + "\n")
+
+    def register(self, name, library):
+        return self.write(f"vendors/{name}.icd", self.text(library) + "\n")
+
+    def driver(self, name, *script, **more):
+        library = self.mock(name, *script, **more)
+        self.register(name.replace("/", "-"), library)
+        return library
+
+    def config(self, content):
+        self.environment["CLSHIM_CONFIG"] = self.write("clshim.conf", content)
+        return self.text(self.environment["CLSHIM_CONFIG"])
+
+    def journal(self):
+        """Takes what the mocks have logged: (process, driver, stage)."""
+        lines = self.journal_file.read_text().splitlines() if self.journal_file.exists() else []
+        self.journal_file.unlink(missing_ok=True)
+        entries = [line.split() for line in lines]
+        return [(pid, name.removesuffix(self.shared), stage) for pid, name, stage in entries]
+
+    def mount(self, place):
+        """A scratch folder that programs will see at `place`, in a mount namespace of their own."""
+        if subprocess.run([*self.unshare(), "true"], capture_output=True).returncode:
+            raise Skip("mount namespaces are not allowed here")
+        self.mounts[place] = self.mkdir("root" + place)
+        return self.mounts[place]
+
+    def mount_etc(self):
+        etc = self.mount("/etc")
+        for name in ("ld.so.cache", "passwd", "group"):
+            shutil.copy(f"/etc/{name}", etc)
+        return etc
+
+    @staticmethod
+    def unshare():
+        return ["unshare", "-m" if os.geteuid() == 0 else "-rm"]
+
+    def program(self, name):
+        if isinstance(name, os.PathLike):
+            return name
+        if self.windows:
+            return self.bin / f"{name}.exe"
+        path = self.target.folder / ("bin" if name.startswith("clshim-") else "tests") / name
+        return path if path.exists() else name
+
+    def start(self, name, *arguments, through=(), cwd=None, **variables):
+        """Keyword arguments are variables; None unsets one. `through` is a command to run it by."""
+        environment = {**self.environment, **variables}
+        command = [*through, *self.target.launcher, self.program(name), *map(self.text, arguments)]
+        if self.mounts:
+            binds = [shlex.join(["mount", "--bind", str(s), p]) for p, s in self.mounts.items()]
+            script = " && ".join([*binds, 'exec "$@"'])
+            command = [*self.unshare(), "sh", "-c", script, "-", *command]
+        return subprocess.Popen(
+            command,
+            env={k: self.text(v) for k, v in environment.items() if v is not None},
+            cwd=cwd or self.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+
+    def finish(self, process, status=0, timeout=100):
+        try:
+            streams = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            raise
+        out, err = (s.decode("utf-8", "surrogateescape").replace("\r\n", "\n") for s in streams)
+        result = Result(process.returncode, out, err)
+        assert status is None or result.status == status, f"{process.args}\n{result}"
+        return result
+
+    def run(self, name, *arguments, status=0, timeout=100, **more):
+        """Fails unless the exit status is `status`; None takes any."""
+        return self.finish(self.start(name, *arguments, **more), status, timeout)
+
+    def ask(self, *commands, **variables):
+        """Runs the client, which must find the loader silent."""
+        result = self.run("client", *commands, **variables)
+        same(result.err, "")
+        return result
+
+    def devices(self, **variables):
+        return self.ask("list", **variables).devices
+
+    def report(self, *options, status=None, **variables):
+        result = self.run("clshim-list", "--json", *options, status=status, **variables)
+        assert result.status in (0, 1), result
+        return json.loads(result.out)

@@ -1,0 +1,183 @@
+/* The ways in which the mock driver can misbehave. */
+#include "script.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#include <pthread.h>
+#endif
+
+any_function loader_function(const char *name)
+{
+#ifdef _WIN32
+    return (any_function)GetProcAddress(LoadLibraryA("OpenCL.dll"), name);
+#else
+    return function_from(dlsym(RTLD_DEFAULT, name));
+#endif
+}
+
+static void pause_for(const char *milliseconds)
+{
+    for (long left = strtol(milliseconds, NULL, 10); left > 0; left -= 50)
+        usleep(50000);
+}
+
+static void hang(const char *unused)
+{
+    (void)unused;
+    pause_for("120000");
+}
+
+static void crash(const char *unused)
+{
+    (void)unused;
+    static int *volatile nowhere;
+    *nowhere = 0;
+}
+
+static void give_up(const char *unused)
+{
+    (void)unused;
+    abort();
+}
+
+static void leave(const char *status)
+{
+    exit((int)strtol(status, NULL, 10));
+}
+
+/* More than any pipe holds. */
+static void chatter(const char *unused)
+{
+    (void)unused;
+    for (int i = 0; i < 20000; i++) {
+        puts("the driver has much to say");
+        fputs("and to complain of\n", stderr);
+    }
+    fflush(stdout);
+}
+
+static void set_variable(const char *name)
+{
+#ifdef _WIN32
+    _putenv_s(name, "1");
+#else
+    setenv(name, "1", 1);
+#endif
+}
+
+static void call_back(const char *unused)
+{
+    (void)unused;
+    cl_uint count;
+    cl_platform_id own = (cl_platform_id)&script.items[0];
+    ((FUNCTION_TYPE(clGetPlatformIDs))loader_function("clGetPlatformIDs"))(0, NULL, &count);
+    ((icd_get_extension)loader_function("clGetExtensionFunctionAddress"))("clAnythingMOCK");
+    static bool inside;
+    if (!inside) {
+        inside = true;
+        ((FUNCTION_TYPE(clGetDeviceIDs))loader_function("clGetDeviceIDs"))(own, CL_DEVICE_TYPE_ALL,
+                                                                           0, NULL, &count);
+        inside = false;
+    }
+}
+
+#ifndef _WIN32
+static void *call_back_thread(void *unused)
+{
+    cl_uint count;
+    ((FUNCTION_TYPE(clGetPlatformIDs))loader_function("clGetPlatformIDs"))(0, NULL, &count);
+    return unused;
+}
+
+static void call_back_from_thread(const char *unused)
+{
+    (void)unused;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, call_back_thread, NULL) == 0)
+        pthread_join(thread, NULL);
+}
+
+/* Leaves a process behind that holds every descriptor open. */
+static void start_daemon(const char *milliseconds)
+{
+    if (fork() == 0) {
+        pause_for(milliseconds);
+        _exit(0);
+    }
+}
+
+static void close_descriptors(const char *unused)
+{
+    (void)unused;
+    for (int descriptor = 3; descriptor < 200; descriptor++)
+        close(descriptor);
+}
+
+static void crash_if_open(const char *descriptor)
+{
+    if (fcntl((int)strtol(descriptor, NULL, 10), F_GETFD) >= 0)
+        crash("");
+}
+#endif
+
+static const struct {
+    const char *name;
+    void (*run)(const char *argument);
+} actions[] = {
+    {"sleep", pause_for},
+    {"hang", hang},
+    {"crash", crash},
+    {"abort", give_up},
+    {"exit", leave},
+    {"chatter", chatter},
+    {"set", set_variable},
+    {"call-back", call_back},
+#ifndef _WIN32
+    {"call-back-from-thread", call_back_from_thread},
+    {"daemon", start_daemon},
+    {"close-descriptors", close_descriptors},
+    {"crash-if-open", crash_if_open},
+#endif
+};
+
+static void write_journal(const char *stage)
+{
+    char line[512];
+    int length = snprintf(line, sizeof line, "%ld %s %s\n", (long)getpid(), script.library, stage);
+#ifdef _WIN32
+    /* The C library's append is a seek and a write, between which another process may come. */
+    HANDLE file = CreateFileA(script.journal, FILE_APPEND_DATA, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                              NULL, OPEN_ALWAYS, 0, NULL);
+    DWORD written;
+    WriteFile(file, line, (DWORD)length, &written, NULL);
+    CloseHandle(file);
+#else
+    int file = open(script.journal, O_WRONLY | O_APPEND | O_CREAT, 0666);
+    if (file >= 0 && write(file, line, (size_t)length) != length)
+        abort();
+    close(file);
+#endif
+}
+
+void script_reach(const char *stage)
+{
+    if (script.journal)
+        write_journal(stage);
+    for (const struct step *step = script.steps; step < script.steps + script.step_count; step++) {
+        if (strcmp(step->stage, stage) != 0)
+            continue;
+        size_t i = 0;
+        while (strcmp(actions[i].name, step->action) != 0)
+            if (++i == sizeof actions / sizeof *actions)
+                abort();
+        actions[i].run(step->argument);
+    }
+}

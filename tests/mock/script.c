@@ -1,0 +1,126 @@
+#include "script.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
+struct script script;
+
+static FILE *open_script(void)
+{
+    static char name[4096];
+#ifdef _WIN32
+    extern IMAGE_DOS_HEADER own_image __asm__(IMAGE_BASE_SYMBOL);
+    static wchar_t own[4096], path[4096];
+    GetModuleFileNameW((HMODULE)&own_image, own, 4000);
+    WideCharToMultiByte(CP_UTF8, 0, wcsrchr(own, '\\') + 1, -1, name, sizeof name, NULL, NULL);
+    script.library = name;
+    _snwprintf(path, 4095, L"%ls%ls.mock", own[0] == '\\' ? L"" : L"\\\\?\\", own);
+    return _wfopen(path, L"rb");
+#else
+    Dl_info own;
+    if (!dladdr(&script, &own) || !realpath(own.dli_fname, name))
+        return NULL;
+    script.library = strrchr(name, '/') + 1;
+    char path[sizeof name + 8];
+    snprintf(path, sizeof path, "%s.mock", name);
+    return fopen(path, "rbe");
+#endif
+}
+
+static char *next_word(char **line)
+{
+    char *word = *line;
+    *line += strcspn(word, " ");
+    if (**line)
+        *(*line)++ = '\0';
+    return word;
+}
+
+static size_t unhex(char *text)
+{
+    size_t size = strlen(text) / 2;
+    for (size_t i = 0; i < size; i++)
+        text[i] = (char)strtol((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+    return size;
+}
+
+static void mark_slot(bool *marks, const char *name)
+{
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
+        marks[slot] |= strcmp(name, slot_names[slot]) == 0;
+}
+
+static bool read_item_line(const char *word, char *rest)
+{
+    static struct item *platform, *item;
+    if (strcmp(word, "platform") == 0) {
+        item = platform = &script.items[script.item_count++];
+    } else if (strcmp(word, "device") == 0) {
+        item = &script.items[script.item_count++];
+        item->platform = platform;
+    } else if (item && strcmp(word, "answer") == 0) {
+        cl_uint query = (cl_uint)strtoul(next_word(&rest), NULL, 16);
+        item->answers[item->answer_count++] = (struct answer){query, unhex(rest), rest};
+    } else if (item && strcmp(word, "custom") == 0) {
+        item->custom = true;
+    } else if (item && strcmp(word, "adapter") == 0) {
+        memcpy(item->adapter, rest, unhex(rest));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void read_line(char *line)
+{
+    const char *word = next_word(&line);
+    if (strcmp(word, "if") == 0) {
+        if (!getenv(next_word(&line)))
+            return;
+        word = next_word(&line);
+    }
+    if (strcmp(word, "icd2") == 0 || strcmp(word, "half-icd2") == 0) {
+        script.icd2 = true;
+        script.half_icd2 = *word == 'h';
+    } else if (strcmp(word, "omit") == 0) {
+        script.omit_most |= *line == '*';
+        mark_slot(script.omitted, line);
+    } else if (strcmp(word, "point-back") == 0) {
+        mark_slot(script.points_back, line);
+    } else if (strcmp(word, "platforms-error") == 0) {
+        script.platforms_error = (cl_int)strtol(line, NULL, 10);
+    } else if (strcmp(word, "journal") == 0) {
+        script.journal = line;
+    } else if (strcmp(word, "on") == 0) {
+        struct step *step = &script.steps[script.step_count++];
+        step->stage = next_word(&line);
+        step->action = next_word(&line);
+        step->argument = line;
+    } else if (!read_item_line(word, line)) {
+        abort();
+    }
+}
+
+void script_read(void)
+{
+    /* Static, so that the mock neither leaks nor fails when a test makes malloc fail. */
+    static char text[1 << 20], buffer[BUFSIZ];
+    FILE *file = open_script();
+    if (!file)
+        return;
+    setvbuf(file, buffer, _IOFBF, sizeof buffer);
+    size_t size = fread(text, 1, sizeof text - 1, file);
+    fclose(file);
+    for (char *line = text, *end; (end = memchr(line, '\n', size - (size_t)(line - text)));
+         line = end + 1) {
+        *end = '\0';
+        read_line(line);
+    }
+}

@@ -1,0 +1,299 @@
+/* An ordinary program, linked to the loader. Each argument is a command, WORD or WORD=ARGUMENT,
+ * that prints a line with its fields parted by tabs; "list" prints one for each platform. */
+#include "common.h"
+
+#include <clshim.h>
+#include <unistd.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <pthread.h>
+#endif
+
+static cl_platform_id platforms[MOST_HANDLES];
+static cl_device_id devices[MOST_HANDLES];
+
+static cl_uint get_platforms(void)
+{
+    cl_uint count = 77;
+    cl_int status = clGetPlatformIDs(MOST_HANDLES, platforms, &count);
+    if (status != CL_SUCCESS)
+        printf("error %d, count %u\n", (int)status, (unsigned)count);
+    return count;
+}
+
+static void print_platform(cl_platform_id platform)
+{
+    char name[2048];
+    cl_int status = clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    if (status == CL_SUCCESS)
+        printf("%s", name);
+    else
+        printf("error %d", (int)status);
+}
+
+static void print_devices(cl_int status, size_t count)
+{
+    if (status != CL_SUCCESS)
+        printf("error %d", (int)status);
+    for (size_t i = 0; status == CL_SUCCESS && i < count; i++) {
+        char name[2048] = "?";
+        clGetDeviceInfo(devices[i], CL_DEVICE_NAME, sizeof name, name, NULL);
+        printf("%s%s", i ? "\t" : "", name);
+    }
+    printf("\n");
+}
+
+/* "PLATFORM,TYPE": an index or "null", and a number. */
+static cl_platform_id parse_target(const char *argument, cl_device_type *type)
+{
+    *type = strtoull(strchr(argument, ',') + 1, NULL, 0);
+    if (*argument == 'n' || *argument == 'u')
+        return NULL;
+    get_platforms();
+    return platforms[strtoul(argument, NULL, 10)];
+}
+
+static void list(const char *unused)
+{
+    (void)unused;
+    for (cl_uint i = 0, platform_count = get_platforms(); i < platform_count; i++) {
+        cl_uint count = 0;
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_HANDLES, devices, &count);
+        print_platform(platforms[i]);
+        printf("%s", count ? "\t" : "");
+        print_devices(CL_SUCCESS, count);
+    }
+}
+
+static void list_platforms(const char *unused)
+{
+    (void)unused;
+    for (cl_uint i = 0, count = get_platforms(); i < count; i++) {
+        print_platform(platforms[i]);
+        printf(i + 1 < count ? "\t" : "\n");
+    }
+}
+
+static void null_platform(const char *unused)
+{
+    (void)unused;
+    print_platform(NULL);
+    printf("\n");
+}
+
+static void devices_of_type(const char *argument)
+{
+    cl_device_type type;
+    cl_platform_id platform = parse_target(argument, &type);
+    cl_uint count = 0;
+    cl_int status = clGetDeviceIDs(platform, type, MOST_HANDLES, devices, &count);
+    print_devices(status, count);
+}
+
+/* For the platform, "null" gives no properties, and "unnamed" a list that names none. */
+static void context_of_type(const char *argument)
+{
+    cl_device_type type;
+    cl_platform_id platform = parse_target(argument, &type);
+    const cl_context_properties properties[] = {platform ? CL_CONTEXT_PLATFORM : 0,
+                                                (cl_context_properties)platform, 0};
+    cl_int status = 1;
+    size_t size = 0;
+    cl_context context =
+        clCreateContextFromType(*argument == 'n' ? NULL : properties, type, NULL, NULL, &status);
+    if (context)
+        status = clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &size);
+    print_devices(status, size / sizeof(cl_device_id));
+}
+
+static any_function extension_of_first_platform(const char *name)
+{
+    get_platforms();
+    return function_from(clGetExtensionFunctionAddressForPlatform(platforms[0], name));
+}
+
+static void select_devices(const char *selectors)
+{
+    clSelectDevicesCLSHIM_fn select =
+        (clSelectDevicesCLSHIM_fn)extension_of_first_platform("clSelectDevicesCLSHIM");
+    cl_uint count = 0;
+    cl_int status = select(selectors, MOST_HANDLES, devices, &count);
+    print_devices(status, count);
+}
+
+/* As a video program does: the first platform, and the device that shares with its adapter. */
+static void share_with_d3d11(const char *luid_number)
+{
+    uint64_t luid = strtoull(luid_number, NULL, 16);
+    FUNCTION_TYPE(clGetDeviceIDsFromD3D11KHR)
+    get = (FUNCTION_TYPE(clGetDeviceIDsFromD3D11KHR))extension_of_first_platform(
+        "clGetDeviceIDsFromD3D11KHR");
+    cl_uint count = 0;
+    cl_int status = get(platforms[0], 0x4019, &luid, 0x401B, MOST_HANDLES, devices, &count);
+    print_devices(status, count);
+}
+
+static void who_by_suffix(const char *name)
+{
+    const char *library = clGetExtensionFunctionAddress(name);
+    printf("%s\n", library ? library : "nobody");
+}
+
+static void who_by_platform(const char *index)
+{
+    get_platforms();
+    const char *library =
+        clGetExtensionFunctionAddressForPlatform(platforms[strtoul(index, NULL, 10)], "clWho");
+    printf("%s\n", library ? library : "nobody");
+}
+
+static void flush_and_finish(const char *unused)
+{
+    (void)unused;
+    get_platforms();
+    printf("%d\t%d\n", (int)clFlush((cl_command_queue)platforms[0]),
+           (int)clFinish((cl_command_queue)platforms[0]));
+}
+
+static void loader_info(const char *unused)
+{
+    (void)unused;
+    info_function get_info =
+        (info_function)function_from(clGetExtensionFunctionAddress("clGetICDLoaderInfoOCLICD"));
+    char text[64];
+    for (cl_uint query = 0; query <= CL_ICDL_VENDOR + 1; query++) {
+        size_t size = 0;
+        bool known = get_info(query, 0, NULL, &size) == CL_SUCCESS &&
+                     get_info(query, size - 1, text, NULL) == CL_INVALID_VALUE &&
+                     get_info(query, size, text, NULL) == CL_SUCCESS;
+        printf("%s%s", known ? text : "-", query <= CL_ICDL_VENDOR ? "\t" : "\n");
+    }
+}
+
+static void bad_arguments(const char *unused)
+{
+    (void)unused;
+    cl_uint count;
+    cl_int status;
+    clSelectDevicesCLSHIM_fn select =
+        (clSelectDevicesCLSHIM_fn)extension_of_first_platform("clSelectDevicesCLSHIM");
+    const cl_int results[] = {
+        clGetPlatformIDs(0, platforms, &count),
+        clGetPlatformIDs(1, NULL, NULL),
+        clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 0, devices, &count),
+        clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 1, NULL, NULL),
+        select("gpu", 0, devices, &count),
+        select("gpu", 1, NULL, NULL),
+        select(NULL, 1, devices, NULL),
+    };
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++)
+        printf("%d\t", (int)results[i]);
+    clCreateContextFromType((cl_context_properties[]){CL_CONTEXT_PLATFORM, 1, 0},
+                            CL_DEVICE_TYPE_ALL, NULL, NULL, &status);
+    printf("%d\n", (int)status);
+}
+
+enum {
+    THREAD_COUNT = 64
+};
+static _Atomic bool go;
+
+static void first_call(cl_device_id *device)
+{
+    while (!go)
+        usleep(1000);
+    cl_platform_id platform;
+    if (clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS)
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, device, NULL);
+    clFinish(NULL);
+}
+
+#ifdef _WIN32
+static DWORD WINAPI run_thread(void *device)
+#else
+static void *run_thread(void *device)
+#endif
+{
+    first_call(device);
+    return 0;
+}
+
+static void race(const char *unused)
+{
+    (void)unused;
+#ifdef _WIN32
+    HANDLE threads[THREAD_COUNT];
+    for (size_t i = 0; i < THREAD_COUNT; i++)
+        threads[i] = CreateThread(NULL, 0, run_thread, &devices[i], 0, NULL);
+    go = true;
+    WaitForMultipleObjects(THREAD_COUNT, threads, TRUE, INFINITE);
+#else
+    pthread_t threads[THREAD_COUNT];
+    for (size_t i = 0; i < THREAD_COUNT; i++)
+        if (pthread_create(&threads[i], NULL, run_thread, &devices[i]) != 0)
+            abort();
+    go = true;
+    for (size_t i = 0; i < THREAD_COUNT; i++)
+        pthread_join(threads[i], NULL);
+#endif
+    print_devices(CL_SUCCESS, THREAD_COUNT);
+}
+
+static void list_at_exit(void)
+{
+    list("");
+    fflush(stdout);
+}
+
+static void register_exit_handler(const char *unused)
+{
+    (void)unused;
+    atexit(list_at_exit);
+}
+
+static void print_process(const char *unused)
+{
+    (void)unused;
+    printf("%ld\n", (long)getpid());
+}
+
+static const struct {
+    const char *word;
+    void (*run)(const char *argument);
+} commands[] = {
+    {"list", list},
+    {"platforms", list_platforms},
+    {"null-platform", null_platform},
+    {"devices", devices_of_type},
+    {"context", context_of_type},
+    {"select", select_devices},
+    {"d3d11", share_with_d3d11},
+    {"suffix", who_by_suffix},
+    {"who", who_by_platform},
+    {"flush", flush_and_finish},
+    {"info", loader_info},
+    {"bad-arguments", bad_arguments},
+    {"race", race},
+    {"at-exit", register_exit_handler},
+    {"process", print_process},
+};
+
+int main(int count, char **arguments)
+{
+    setvbuf(stdout, NULL, _IONBF, 0);
+    for (int i = 1; i < count; i++) {
+        char *argument = arguments[i] + strcspn(arguments[i], "=");
+        if (*argument)
+            *argument++ = '\0';
+        size_t command = 0;
+        while (!is(arguments[i], commands[command].word))
+            if (++command == sizeof commands / sizeof *commands)
+                abort();
+        commands[command].run(argument);
+    }
+    /* Last, so that a command makes the first call. The harness believes no output without it. */
+    require_clshim(clGetExtensionFunctionAddress);
+    return 0;
+}
