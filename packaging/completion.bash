@@ -1,0 +1,93 @@
+# shellcheck shell=bash
+# Bash completion for clshim-list, clshim-run and clshim-enable. It needs no other package.
+
+# Sets `words` to the line up to the cursor's word. Bash splits at = and :, which this undoes.
+_clshim_words() {
+    local line=$COMP_LINE word
+    words=()
+    for word in "${COMP_WORDS[@]:0:COMP_CWORD+1}"; do
+        if ((${#words[@]} == 0)) || [[ $line == [[:space:]]* ]]; then
+            words+=("$word")
+        else
+            words[-1]+=$word
+        fi
+        line=${line#*"$word"}
+    done
+}
+
+_clshim_offer() {
+    mapfile -t COMPREPLY < <(compgen "$@")
+}
+
+# Completes the last term of a list. Arguments: the command, the rule, the word being replaced.
+_clshim_selectors() {
+    local list=clshim-list term=${3##*[,+ ]} word
+    [[ $1 != */* ]] || list=${1%/*}/clshim-list
+    # What follows name: and the like is free text.
+    [[ ${words[-1]##*[,+]} != *:* ]] || return 0
+    while read -r word; do
+        case $word in
+        best) [[ $2 == only ]] || continue ;;
+        empty | duplicate) [[ $2 == hide ]] || continue ;;
+        none) [[ $3 == "$term" ]] || continue ;;
+        esac
+        [[ $word != "${term,,}"* ]] || COMPREPLY+=("${3%"$term"}$word")
+    done < <("${list/#\~\//$HOME/}" --selectors 2>/dev/null)
+    compopt -o nospace
+}
+
+_clshim_run() {
+    local -a words
+    local i rule='' options=yes
+    COMPREPLY=()
+    _clshim_words
+    for ((i = 1; i < ${#words[@]} - 1; i++)); do
+        if [[ $rule ]]; then
+            rule=
+        elif [[ ! $options || ${words[i]} != -* ]]; then
+            compopt -o default # the program's own arguments
+            return
+        elif [[ ${words[i]} == -- ]]; then
+            options=
+        elif [[ ${words[i]} =~ ^--(prefer|only|hide)$ ]]; then
+            rule=${BASH_REMATCH[1]}
+        fi
+    done
+    if [[ $rule ]]; then
+        _clshim_selectors "$1" "$rule" "$2"
+    elif [[ $options && ${words[-1]} =~ ^--(prefer|only|hide)= ]]; then
+        _clshim_selectors "$1" "${BASH_REMATCH[1]}" "$2"
+    elif [[ $options && $2 == -* ]]; then
+        _clshim_offer -W '--prefer --only --hide --help --version' -- "$2"
+    else
+        compopt -o filenames
+        _clshim_offer -c -- "$2"
+    fi
+}
+
+_clshim_list() {
+    local -a words
+    _clshim_words
+    if [[ ${words[-2]} == --app || ${words[-1]} == --app=* ]]; then
+        _clshim_offer -c -- "$2"
+    else
+        _clshim_offer -W '--verbose --app --json --doctor --selectors --help --version' -- "$2"
+    fi
+}
+
+_clshim_enable() {
+    local -a words
+    _clshim_words
+    if [[ ${words[-2]} == --root || ${words[-1]} == --root=* ]]; then
+        compopt -o filenames
+        _clshim_offer -d -- "$2"
+    elif [[ $2 == -* ]]; then
+        _clshim_offer -W '--root --this-copy --help --version' -- "$2"
+    else
+        _clshim_offer -W 'on off status' -- "$2"
+    fi
+}
+
+complete -F _clshim_run clshim-run
+complete -F _clshim_list clshim-list
+complete -F _clshim_enable clshim-enable
