@@ -1,0 +1,80 @@
+"""A conda environment's PoCL, Intel CPU runtime and PyOpenCL, beside the system's drivers."""
+
+import os
+import shutil
+from itertools import permutations
+from pathlib import Path
+
+from harness import Skip, case, same
+
+from .loaders import PLATFORM_NAMES, under_clshim, use_drivers
+
+SQUARES = Path(__file__).parent / "programs/pyopencl_squares.py"
+INTEL = "Intel(R) OpenCL"
+# A selector, and how first-device names what it picks. PoCL renamed its device after 3.1.
+CHOICES = {
+    "intel-cpu": INTEL,
+    "pocl+name:cpu-": f"{PLATFORM_NAMES['pocl']}: cpu-",
+    "pocl+name:pthread-": f"{PLATFORM_NAMES['pocl']}: pthread-",
+    "rusticl": "rusticl",
+}
+
+
+def conda_prefix(m):
+    if not os.environ.get("COMPAT_CONDA"):
+        raise Skip("COMPAT_CONDA names no conda environment")
+    use_drivers(m, "pocl", "rusticl")
+    return Path(os.environ["COMPAT_CONDA"])
+
+
+def search_conda(m):
+    m.environment["CLSHIM_SEARCH"] = conda_prefix(m) / "etc/OpenCL/vendors"
+
+
+def by_library(m, selector):
+    """Without a probe, only what is known of a driver before it is opened gets it opened first."""
+    if not selector.startswith("pocl+"):
+        return {"intel-cpu": "driver:libintelocl"}.get(selector, selector)
+    builds = [driver for driver in m.report()["drivers"] if driver["name"] == "pocl"]
+    in_conda = {d["source"].startswith(str(m.environment["CLSHIM_SEARCH"])): d for d in builds}
+    return "driver:" + Path(in_conda["cpu-" in selector]["path"]).name
+
+
+@case("real", each=[(probe, first) for probe in ("on", "off") for first in CHOICES])
+def every_order_of_preference_runs_a_kernel(m, probe, first):
+    search_conda(m)
+    selectors = {name: name if probe == "on" else by_library(m, name) for name in CHOICES}
+    for rest in permutations(name for name in CHOICES if name != first):
+        prefer = ",".join(selectors[name] for name in (first, *rest))
+        shutil.rmtree(m.cache, ignore_errors=True)
+        for _ in ("cold", "warm") if probe == "on" else ("no cache",):
+            result = m.run("first-device", CLSHIM_PROBE=probe, CLSHIM_PREFER=prefer)
+            assert f"squares correct on {CHOICES[first]}" in result.out, (prefer, result)
+
+
+@case("real")
+def the_doctor_names_the_second_pocl(m):
+    search_conda(m)
+    report = m.report("--doctor")
+    builds = [driver["status"] for driver in report["drivers"] if driver["name"] == "pocl"]
+    same(sorted(builds), ["ok", "other-build"])
+    assert "duplicate-registration" in [problem["code"] for problem in report["problems"]], report
+
+
+@case("real", each=["intel-cpu", "rusticl"])
+def the_doctor_finds_a_conflict_just_where_programs_lose_intel(m, first):
+    """Intel's runtime needs conda's libstdc++, and cannot have it once the system's is loaded."""
+    search_conda(m)
+    m.environment["CLSHIM_PREFER"] = first
+    lost = INTEL not in m.ask("platforms").rows[0]
+    problems = m.report("--doctor")["problems"]
+    conflicts = [p["message"] for p in problems if p["code"] == "driver-conflict"]
+    same(bool(conflicts), lost)
+    assert all("intel" in message for message in conflicts), conflicts
+
+
+@case("real", each=[("intel-cpu", INTEL), *PLATFORM_NAMES.items()])
+def clshim_run_reaches_condas_pyopencl(m, selector, platform):
+    prefix = conda_prefix(m)
+    command = ["--prefer", selector, prefix / "bin/python", SQUARES, "DEFAULT"]
+    same(under_clshim(m, *command, CONDA_PREFIX=prefix).rows, [[platform, "1024"]])
