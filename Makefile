@@ -63,8 +63,19 @@ $(OBJ)/exports.txt: src/api/exports.in src/api/functions.h
 	@mkdir -p $(@D)
 	$(CC) -E -P -undef -iquote src -x c -o $@ $<
 
+# Your compiler variables are for this system's compiler, so they are not passed on.
+WINDOWS_CFLAGS ?= -O2
+WINDOWS_GOAL ?= all
+MINGW_win64 := x86_64-w64-mingw32-gcc
+MINGW_win32 := i686-w64-mingw32-gcc
+.PHONY: windows win64 win32
+windows: win64 win32
+win64 win32:
+	@command -v $(MINGW_$@) >/dev/null || { echo '$(MINGW_$@) is missing: install gcc-mingw-w64.' >&2; exit 1; }
+	$(MAKE) BUILD=$(BUILD)/$@ CC=$(MINGW_$@) CFLAGS='$(WINDOWS_CFLAGS)' CPPFLAGS= LDFLAGS= $(WINDOWS_GOAL)
+
 clean:
 	rm -rf $(BUILD)
 
--include mk/tests.mk mk/checks.mk mk/install.mk
+-include mk/tests.mk mk/checks.mk mk/compat.mk mk/install.mk
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

@@ -14,7 +14,7 @@ PROBE := $(BUILD)/lib/clshim-probe
 TOOLS := $(LIST) $(RUN) $(PROBE)
 # clshim-run preloads the last two; tools/run/main.c says why.
 ALIASES := $(BUILD)/lib/libOpenCL.so $(BUILD)/lib/libclshim.so
-STAND_IN := $(BUILD)/lib/libclshim-dlopen.so
+STAND_IN := $(BUILD)/lib/clshim-dlopen.so
 
 all: $(ALIASES) $(STAND_IN)
 
@@ -33,6 +33,7 @@ $(ALIASES): | $(LIBRARY)
 	ln -sf libOpenCL.so.1 $@
 
 # No code: it takes the name libOpenCL.so, and a look-up in it goes on into the library.
+# Its own name must not start with "lib", or ldconfig would point libOpenCL.so at it.
 $(STAND_IN): $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libOpenCL.so,-z,relro,-z,now,--no-as-needed \
 	    -o $@ $(LIBRARY)

@@ -8,9 +8,9 @@
 
 /* C forbids "return f();" where f returns nothing. These go by a row's failure column. */
 #define RETURN_CODE return
-#define RETURN_OUT return
+#define RETURN_ERRCODE return
 #define RETURN_NIL return
-#define RETURN_VOID
+#define RETURN_SILENT
 
 #define AS_PARAMETER(type, number) type a##number
 #define AS_ARGUMENT(type, number) a##number

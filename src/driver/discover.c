@@ -18,15 +18,6 @@ struct search {
     size_t registration_count;
 };
 
-const char *locate_library(struct arena *arena, const char *name)
-{
-    string_list candidates = os_library_candidates(arena, name);
-    FOR_EACH (path, candidates)
-        if (!os_library_is_foreign(arena, *path))
-            return *path;
-    return candidates.count ? candidates.items[0] : NULL;
-}
-
 /* Counts one more registration, and says whether it is within the limit. */
 static bool has_room(struct search *search)
 {
@@ -43,7 +34,7 @@ static struct driver driver_for(struct arena *arena, const char *library)
 {
     struct driver driver = {
         .real_path = library, .listed_position = SIZE_MAX, .facts = facts_of(DRIVER_UNASKED, "")};
-    driver.located = locate_library(arena, library);
+    driver.located = library_locate(arena, library);
     const char *real_path = driver.located ? os_real_path(arena, driver.located) : NULL;
     if (!real_path)
         return driver;

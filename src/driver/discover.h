@@ -5,6 +5,3 @@
 
 /* One entry for each library, however often it is registered. Adds to the settings' problems. */
 driver_list discover(struct arena *arena, struct settings *settings);
-
-/* The file that opening name would give, or NULL. */
-const char *locate_library(struct arena *arena, const char *name);

@@ -93,12 +93,14 @@ static bool same_platforms(struct arena *arena, const struct facts *known, const
     return true;
 }
 
-static void note_change(struct arena *arena, struct survey *survey, const struct driver *driver)
+static void note_change(struct arena *arena, const struct survey *survey,
+                        const struct driver *driver)
 {
     log_line(arena, &survey->settings->log, LOG_INFO,
              "%s: answers otherwise here than when it was probed", driver->real_path);
-    if (survey->has_adapters)
-        survey_attach_adapters(arena, survey);
+    /* That a library will not open beside this program's own says nothing about the next. */
+    if (driver->open)
+        cache_forget(arena, survey->cache, driver);
 }
 
 bool live_open(struct arena *arena, struct survey *survey, const struct driver *driver)
@@ -108,24 +110,15 @@ bool live_open(struct arena *arena, struct survey *survey, const struct driver *
     struct deferred leaving;
     enter_driver(arena, &leaving, survey, driver);
     struct facts live = open_here(arena, survey, own(survey, driver));
-    bool changed = !same_platforms(arena, &driver->facts, &live);
-    for (size_t i = 0; changed && i < live.platforms.count; i++) {
-        driver_list_devices(arena, &driver->open->platforms.items[i], survey->describe,
-                            &live.platforms.items[i]);
-        driver->open->platforms.items[i].listing = DEVICES_LISTED;
-    }
     arena_release(arena);
-    if (!changed)
+    if (same_platforms(arena, &driver->facts, &live)) {
+        driver->open->as_probed = true;
         return false;
-
-    bool was_probed = driver->facts.status == DRIVER_WORKS;
+    }
+    if (driver->facts.status == DRIVER_WORKS)
+        note_change(arena, survey, driver);
     live.load_milliseconds = (uint32_t)(os_milliseconds() - start);
     own(survey, driver)->facts = live;
-    if (was_probed)
-        note_change(arena, survey, driver);
-    /* That a library will not open beside this program's own says nothing about the next. */
-    if (was_probed && driver->open)
-        cache_forget(arena, survey->cache, driver);
     return true;
 }
 
@@ -134,16 +127,36 @@ bool live_list_devices(struct arena *arena, struct survey *survey, const struct 
 {
     struct platform live = {platform->name, platform->vendor, platform->version,
                             .suffix = platform->suffix};
+    uint64_t start = os_milliseconds();
     struct deferred leaving;
     enter_driver(arena, &leaving, survey, driver);
-    driver_list_devices(arena, live_platform(driver, platform), NULL, &live);
+    driver_list_devices(arena, live_platform(driver, platform), survey->describe, &live);
     arena_release(arena);
-    if (platforms_equal(arena, platform, &live))
+    if (driver->open->as_probed && platforms_equal(arena, platform, &live))
         return false;
-    driver->facts.platforms.items[platform - driver->facts.platforms.items].devices = live.devices;
-    note_change(arena, survey, driver);
-    cache_forget(arena, survey->cache, driver);
+
+    struct facts *facts = &own(survey, driver)->facts;
+    struct platform *known = &facts->platforms.items[platform - facts->platforms.items];
+    known->devices = live.devices;
+    known->details = live.details;
+    facts->load_milliseconds += (uint32_t)(os_milliseconds() - start);
+    if (survey->has_adapters)
+        survey_attach_adapters(arena, survey);
+    if (driver->open->as_probed)
+        note_change(arena, survey, driver);
     return true;
+}
+
+void live_learn_devices(struct arena *arena, struct survey *survey)
+{
+    FOR_EACH (driver, survey->drivers)
+        FOR_EACH (platform, driver->facts.platforms) {
+            if (!driver->open || driver->open->as_probed ||
+                live_platform(driver, platform)->listing == DEVICES_LISTED)
+                continue;
+            live_list_devices(arena, survey, driver, platform);
+            live_platform(driver, platform)->listing = DEVICES_LISTED;
+        }
 }
 
 void live_close_all(struct survey *survey)

@@ -4,8 +4,11 @@
 
 #include "driver/survey.h"
 
-/* Lists devices only if nothing reliable is known of them. */
+/* Lists no devices: if the facts change, live_learn_devices must complete them. */
 bool live_open(struct arena *arena, struct survey *survey, const struct driver *driver);
+/* Only once all drivers are open. To list its devices, PoCL makes its LLVM's symbols global, and
+ * another LLVM that is loaded after that binds to them and corrupts the heap. */
+void live_learn_devices(struct arena *arena, struct survey *survey);
 /* For a platform of an open driver. */
 bool live_list_devices(struct arena *arena, struct survey *survey, const struct driver *driver,
                        const struct platform *platform);

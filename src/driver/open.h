@@ -24,6 +24,8 @@ struct open_driver {
     icd_get_extension get_extension;
     LIST(struct open_platform) platforms;
     bool unloadable;
+    bool as_probed; /* its platforms are the ones that were probed, so the facts have their devices
+                     */
 };
 
 /* Decodes more properties of whatever the asker points at. */

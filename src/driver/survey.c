@@ -121,6 +121,17 @@ void survey_attach_adapters(struct arena *arena, struct survey *survey)
     adapters_attach(&survey->drivers, survey->adapters);
 }
 
+/* A lone platform that no rule can hide needs no rank, so its devices can wait for the program. */
+static bool needs_devices_now(const struct survey *survey)
+{
+    const struct rules *rules = &survey->settings->rules;
+    size_t platforms = 0;
+    FOR_EACH (driver, survey->drivers)
+        platforms += driver->facts.platforms.count;
+    return platforms > 1 || survey->mode != SURVEY_AS_LIBRARY || rules->only.selectors.count ||
+           rules->hide.selectors.count;
+}
+
 void survey_take(struct arena *arena, struct survey *survey)
 {
     const struct rules *rules = &survey->settings->rules;
@@ -140,6 +151,8 @@ void survey_take(struct arena *arena, struct survey *survey)
     FOR_EACH (place, unopened)
         if (place->subject.driver->facts.status == DRIVER_UNASKED)
             live_open(arena, survey, place->subject.driver);
+    if (needs_devices_now(survey))
+        live_learn_devices(arena, survey);
 
     if (rule_needs_adapters(&rules->prefer) || rule_needs_adapters(&rules->only) ||
         rule_needs_adapters(&rules->hide))

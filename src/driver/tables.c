@@ -38,6 +38,18 @@ static size_t slots_in_version(const char *version)
     return SLOT_COUNT;
 }
 
+/* Two drivers have long had the functions of a later version than they claim, and programs call
+ * them. */
+static size_t count_slots(struct asker *asker)
+{
+    size_t claimed = slots_in_version(ask_text(asker, CL_PLATFORM_VERSION));
+    const char *name = ask_text(asker, CL_PLATFORM_NAME);
+    size_t known = text_equal(name, "Clover")     ? slots_in_version("OpenCL 1.2")
+                   : text_equal(name, "Oclgrind") ? slots_in_version("OpenCL 2.0")
+                                                  : 0;
+    return claimed > known ? claimed : known;
+}
+
 /* A driver that exports OpenCL's names has its table bound to the first library that defines
  * them, which is the loader. To call such a slot would be to call ourselves, for ever. */
 static any_function own_function(const struct table_source *source, any_function found, size_t slot)
@@ -75,12 +87,7 @@ static const union cl_table *adopt_icd1(struct arena *arena, const struct table_
     calls->slots[SLOT_clGetPlatformInfo] =
         own_function(source, native->slots[SLOT_clGetPlatformInfo], SLOT_clGetPlatformInfo);
 
-    struct asker asker = {arena, calls, .platform = platform};
-    size_t count = slots_in_version(ask_text(&asker, CL_PLATFORM_VERSION));
-    /* Clover never claimed 1.2, but has its functions, and programs call them. */
-    if (count < slots_in_version("OpenCL 1.2") &&
-        text_equal(ask_text(&asker, CL_PLATFORM_NAME), "Clover"))
-        count = slots_in_version("OpenCL 1.2");
+    size_t count = count_slots(&(struct asker){arena, calls, .platform = platform});
     for (size_t slot = 0; slot < count; slot++)
         if (!calls->slots[slot])
             calls->slots[slot] = own_function(source, native->slots[slot], slot);

@@ -18,9 +18,9 @@
     cl_event:         CL_INVALID_EVENT)
 
 #define FAIL_CODE(error) return error
-#define FAIL_OUT(error) return fail_with(a1, error)
+#define FAIL_ERRCODE(error) return fail_with(a1, error)
 #define FAIL_NIL(error) return NULL
-#define FAIL_VOID(error) return
+#define FAIL_SILENT(error) return
 
 /* With every driver's table whole at this slot, only NULL needs a thought. */
 #define BLIND(function, table_of, name, failure, result, ...)                                      \

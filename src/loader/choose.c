@@ -149,6 +149,10 @@ static void select_devices(struct arena *scratch, void *context)
         return;
     if (rule_needs_adapters(&rule) && !arena_try(&view->arena, attach_adapters, view))
         arena_exhausted(scratch);
+    /* Nothing may be known yet of a lone platform's devices. */
+    if (view->platforms.count == 1 &&
+        bind_devices(view, view->platforms.items) == CL_OUT_OF_HOST_MEMORY)
+        arena_exhausted(scratch);
     while (!take_matches(scratch, selection, &rule))
         continue;
     selection->status = selection->choice->count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;

@@ -30,7 +30,7 @@ static void apply_if_present(struct arena *arena, struct settings *settings,
 
 struct settings configure(struct arena *arena, const char *program_name)
 {
-    struct settings settings = settings_default(os_privilege());
+    struct settings settings = settings_default(os_privilege(arena));
     settings.log.write = os_write_error;
     struct host host = {.list_separator = os_list_separator, .variable = os_variable};
     if (program_name)

@@ -8,10 +8,13 @@
 /* In rank order, because some drivers load only if they come first. True if any facts changed. */
 static bool open_visible_drivers(struct view *view)
 {
+    bool changed = false;
     FOR_EACH (ranked, view->ranking.platforms)
-        if (!ranked->driver->open && live_open(&view->arena, &view->survey, ranked->driver))
-            return true;
-    return false;
+        if (!ranked->driver->open && ranked->driver->facts.status == DRIVER_WORKS)
+            changed |= live_open(&view->arena, &view->survey, ranked->driver);
+    if (changed)
+        live_learn_devices(&view->arena, &view->survey);
+    return changed;
 }
 
 static void choose_default(struct view *view)

@@ -9,6 +9,9 @@ string_list os_library_candidates(struct arena *arena, const char *name);
 /* Whether the file is a library for another processor or word size. */
 bool os_library_is_foreign(struct arena *arena, const char *path);
 
+/* The one of them that it would give, or NULL. The same on every system, in paths.c. */
+const char *library_locate(struct arena *arena, const char *name);
+
 /* NULL on failure, with the system's message in error. */
 struct os_library *os_library_open(struct arena *arena, const char *name, const char **error);
 void os_library_close(struct os_library *library);

@@ -1,6 +1,7 @@
 #include "os/files.h"
 
 #include "base/pattern.h"
+#include "os/library.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,15 @@ string_list path_list(struct arena *arena, const char *folder, const char *suffi
     os_visit_folder(arena, folder, add_entry, &listing);
     LIST_SORT(listing.paths, by_bytes);
     return listing.paths;
+}
+
+const char *library_locate(struct arena *arena, const char *name)
+{
+    string_list candidates = os_library_candidates(arena, name);
+    FOR_EACH (path, candidates)
+        if (!os_library_is_foreign(arena, *path))
+            return *path;
+    return candidates.count ? candidates.items[0] : NULL;
 }
 
 struct file_bytes file_too_large(struct arena *arena, size_t limit)

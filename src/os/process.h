@@ -6,8 +6,8 @@
 
 extern const char os_list_separator;
 
-enum privilege os_privilege(void);
-/* NULL if unset or empty. Heeds no privilege: settings_variable does. */
+enum privilege os_privilege(struct arena *arena);
+/* NULL if unset or empty; copy it to keep it. Heeds no privilege: settings_variable does. */
 const char *os_variable(struct arena *arena, const char *name);
 /* NAME=value for each variable. */
 string_list os_environment(struct arena *arena);

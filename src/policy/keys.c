@@ -27,9 +27,18 @@ static void assign_hide(struct arena *arena, struct assignment *to)
 static bool add_variable(struct arena *arena, struct assignment *to, struct buffer *path,
                          const char *name)
 {
+    /* Each can be a thousand times the size of its name. */
+    enum {
+        MOST_EXPANSIONS = 1024
+    };
+    if (++to->settings->variables_expanded > MOST_EXPANSIONS) {
+        complain(arena, to->complaints, "more than %d uses of ${...}", MOST_EXPANSIONS);
+        return false;
+    }
     const char *value = settings_variable(arena, to->settings, to->host, name, LOADING_KEYS);
     if (value)
-        buffer_add(arena, path, value, strlen(value));
+        buffer_add(arena, path, value,
+                   strlen(value) > MAX_LIST_BYTES ? MAX_LIST_BYTES + 1 : strlen(value));
     else if (to->settings->privilege == UNPRIVILEGED)
         complain(arena, to->complaints, "${%.80s} is not set", name);
     return value != NULL;
@@ -75,7 +84,8 @@ static const char *anchor(struct arena *arena, const struct assignment *to, cons
 
 static void assign_search(struct arena *arena, struct assignment *to)
 {
-    if (!list_fits(arena, to->value, to->complaints))
+    /* Another program's folders may use variables that only it has. */
+    if (!list_fits(arena, to->value, to->complaints) || to->for_another_program)
         return;
     bool in_file = to->complaints->line > 0;
     const char separators[] = {to->host->list_separator, in_file ? ',' : '\0', '\0'};

@@ -10,6 +10,7 @@ struct assignment {
     const struct host *host;
     struct complaints *complaints; /* which also know the value's place */
     const char *value;
+    bool for_another_program;
     struct driver_section *driver; /* in a [driver] section */
 };
 

@@ -96,7 +96,9 @@ static void assign_in_section(struct arena *arena, const struct config *config,
 {
     /* Another program's section is read too, so that its slips show before that program runs. */
     struct settings discarded = settings_default(to.settings->privilege);
-    if (config->section == SECTION_APP && !is_this_program(arena, to.host, config->section_name))
+    to.for_another_program =
+        config->section == SECTION_APP && !is_this_program(arena, to.host, config->section_name);
+    if (to.for_another_program)
         to.settings = &discarded;
     if (config->section == SECTION_DRIVER)
         to.driver = driver_section(arena, to.settings, config->section_name);

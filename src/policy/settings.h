@@ -25,7 +25,7 @@ struct settings {
     uint32_t probe_timeout; /* milliseconds */
     struct log log;
     LIST(struct driver_section) drivers;
-    size_t priorities_set;
+    size_t priorities_set, variables_expanded;
 
     /* The variables of the other loaders; a string is NULL when unset. */
     string_list filenames, layers;

@@ -77,10 +77,15 @@ def slots_past_the_version_are_never_called(m, version, first_absent):
     same(unsupported(rows), names[names.index(first_absent) :])
 
 
-@case()
-def clover_keeps_its_1_2_functions(m):
-    m.driver("first", platform("Clover", device("first"), version="1.1"))
-    same(unsupported(call_all(m))[0], "clCreateCommandQueueWithProperties")
+@case(
+    each=[
+        ("Clover", "1.1", "clCreateCommandQueueWithProperties"),
+        ("Oclgrind", "1.2", "clCloneKernel"),
+    ]
+)
+def two_drivers_have_more_than_they_claim(m, name, version, first_absent):
+    m.driver("first", platform(name, device("first"), version=version))
+    same(unsupported(call_all(m))[0], first_absent)
 
 
 @case()

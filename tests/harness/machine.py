@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -118,7 +119,7 @@ class Machine:
         """Takes what the mocks have logged: (process, driver, stage)."""
         lines = self.journal_file.read_text().splitlines() if self.journal_file.exists() else []
         self.journal_file.unlink(missing_ok=True)
-        entries = [line.split() for line in lines]
+        entries = [re.fullmatch(r"(\S+) (.*) (\S+)", line).groups() for line in lines]
         return [(pid, name.removesuffix(self.shared), stage) for pid, name, stage in entries]
 
     def mount(self, place):

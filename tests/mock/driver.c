@@ -23,9 +23,9 @@ static void record(int slot, const uint64_t *arguments, size_t size)
 // clang-format off
 #define AS_BITS(type, number) widened(&a##number, sizeof(type))
 #define RESULT_CODE(slot) return MOCK_CODE(slot)
-#define RESULT_OUT(slot) return (void *)&state
+#define RESULT_ERRCODE(slot) return (void *)&state
 #define RESULT_NIL(slot) return &state
-#define RESULT_VOID(slot) return
+#define RESULT_SILENT(slot) return
 #define RECORDER(name, failure, result, ...)                                                       \
     static result CL_API_CALL record_##name(PARAMETERS(__VA_ARGS__))                               \
     {                                                                                              \

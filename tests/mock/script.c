@@ -1,8 +1,10 @@
 #include "script.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -12,7 +14,7 @@
 
 struct script script;
 
-static FILE *open_script(void)
+static int open_script(void)
 {
     static char name[4096];
 #ifdef _WIN32
@@ -22,15 +24,15 @@ static FILE *open_script(void)
     WideCharToMultiByte(CP_UTF8, 0, wcsrchr(own, '\\') + 1, -1, name, sizeof name, NULL, NULL);
     script.library = name;
     _snwprintf(path, 4095, L"%ls%ls.mock", own[0] == '\\' ? L"" : L"\\\\?\\", own);
-    return _wfopen(path, L"rb");
+    return _wopen(path, O_RDONLY | O_BINARY);
 #else
     Dl_info own;
     if (!dladdr(&script, &own) || !realpath(own.dli_fname, name))
-        return NULL;
+        return -1;
     script.library = strrchr(name, '/') + 1;
     char path[sizeof name + 8];
     snprintf(path, sizeof path, "%s.mock", name);
-    return fopen(path, "rbe");
+    return open(path, O_RDONLY);
 #endif
 }
 
@@ -111,13 +113,12 @@ static void read_line(char *line)
 void script_read(void)
 {
     /* Static, so that the mock neither leaks nor fails when a test makes malloc fail. */
-    static char text[1 << 20], buffer[BUFSIZ];
-    FILE *file = open_script();
-    if (!file)
+    static char text[1 << 20];
+    int file = open_script();
+    if (file < 0)
         return;
-    setvbuf(file, buffer, _IOFBF, sizeof buffer);
-    size_t size = fread(text, 1, sizeof text - 1, file);
-    fclose(file);
+    size_t size = (size_t)read(file, text, sizeof text - 1);
+    close(file);
     for (char *line = text, *end; (end = memchr(line, '\n', size - (size_t)(line - text)));
          line = end + 1) {
         *end = '\0';

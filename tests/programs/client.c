@@ -2,6 +2,8 @@
  * that prints a line with its fields parted by tabs; "list" prints one for each platform. */
 #include "common.h"
 
+#include "entry/exports.h"
+
 #include <clshim.h>
 #include <unistd.h>
 
@@ -157,6 +159,19 @@ static void flush_and_finish(const char *unused)
            (int)clFinish((cl_command_queue)platforms[0]));
 }
 
+/* Calls that crash or hang under other loaders, on one real driver or another. */
+static void call_gaps(const char *unused)
+{
+    (void)unused;
+    cl_int status;
+    size_t size = 1;
+    clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 1, devices, NULL);
+    cl_context context = clCreateContext(NULL, 1, devices, NULL, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, devices[0], NULL, &status);
+    printf("%d\t%d\t%d\n", (int)status, (int)clSetCommandQueueProperty(queue, 0, CL_FALSE, NULL),
+           (int)clGetKernelSuggestedLocalWorkSize(queue, NULL, 1, NULL, &size, &size));
+}
+
 static void loader_info(const char *unused)
 {
     (void)unused;
@@ -273,6 +288,7 @@ static const struct {
     {"suffix", who_by_suffix},
     {"who", who_by_platform},
     {"flush", flush_and_finish},
+    {"gaps", call_gaps},
     {"info", loader_info},
     {"bad-arguments", bad_arguments},
     {"race", race},

@@ -19,9 +19,9 @@ struct outcome {
 
 enum failure {
     CODE,
-    OUT,
+    ERRCODE,
     NIL,
-    VOID
+    SILENT
 };
 
 struct row {
@@ -35,9 +35,9 @@ struct row {
 #define AS_VALUE(type, number) (union { uint64_t bits; type value; }){values[number]}.value
 #define AS_SIZE(type, number) sizeof(type)
 #define KEEP_CODE outcome->code =
-#define KEEP_OUT outcome->pointer =
+#define KEEP_ERRCODE outcome->pointer =
 #define KEEP_NIL outcome->pointer =
-#define KEEP_VOID (void)outcome,
+#define KEEP_SILENT (void)outcome,
 #define CALLER(name, failure, result, ...)                                                         \
     static void call_##name(any_function function, struct outcome *outcome)                        \
     {                                                                                              \
@@ -89,19 +89,19 @@ static struct outcome call(enum slot slot, any_function function, void *handle)
         values[i] = UINT64_C(0x0101010101010101) * (0x80 + i) + ((uint64_t)slot << 8);
     place_handle(slot, handle);
     error = 1;
-    if (rows[slot]->failure == OUT)
+    if (rows[slot]->failure == ERRCODE)
         values[1] = (uintptr_t)&error;
     struct outcome outcome = {0};
     mock->last.slot = -1;
     rows[slot]->call(function, &outcome);
-    if (rows[slot]->failure == OUT)
+    if (rows[slot]->failure == ERRCODE)
         outcome.code = error;
     return outcome;
 }
 
 static bool failed_with(enum slot slot, struct outcome outcome, cl_int error)
 {
-    bool has_code = rows[slot]->failure == CODE || rows[slot]->failure == OUT;
+    bool has_code = rows[slot]->failure == CODE || rows[slot]->failure == ERRCODE;
     return mock->last.slot == -1 && !outcome.pointer && (!has_code || outcome.code == error);
 }
 
@@ -116,7 +116,7 @@ static const char *judge_forwarding(enum slot slot, struct outcome outcome)
         if (mock->last.arguments[i] != widened(&values[row->count - i], row->sizes[i]))
             return "wrong: argument";
     if (row->failure == CODE ? outcome.code != MOCK_CODE(slot)
-                             : row->failure != VOID && outcome.pointer != mock)
+                             : row->failure != SILENT && outcome.pointer != mock)
         return "wrong: result";
     return "forwarded";
 }

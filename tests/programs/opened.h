@@ -4,8 +4,8 @@
 #include "base/function.h"
 
 #ifdef _WIN32
-#include <windows.h>
-#define open_library(name) ((void *)LoadLibraryA(name))
+#include "../windows/fake.h"
+#define open_library(name) ((void *)fake_system_install(LoadLibraryA(name)))
 #define find_function(library, name) ((any_function)GetProcAddress(library, name))
 #define close_library(library) FreeLibrary(library)
 #else

@@ -65,8 +65,5 @@ int main(int count, char **arguments)
     }
     printf("gained %ld bytes, %ld handles\n", (long)(heap_bytes() - bytes),
            (long)(open_handles() - handles));
-    /* Ends without destructors, so that the mock's journal shows only what closing unloaded. */
-    if (getenv("END_ABRUPTLY"))
-        _Exit(0);
     return 0;
 }

@@ -66,7 +66,7 @@ static void check_conda_registrations(struct arena *arena, struct listing *listi
     FOR_EACH (file, files) {
         const char *error;
         const char *library = icd_file_read(arena, *file, &error);
-        const char *path = library ? locate_library(arena, library) : NULL;
+        const char *path = library ? library_locate(arena, library) : NULL;
         if (path && add_new_file(arena, known, path))
             problem_add(
                 arena, &listing->problems, PROBLEM_UNREGISTERED_DRIVER,
@@ -87,7 +87,7 @@ void check_unregistered(struct arena *arena, struct listing *listing)
         check_conda_registrations(arena, listing, &known, conda);
     for (const struct known_driver *driver = known_drivers; driver->name; driver++) {
         const char *const paths[] = {
-            locate_library(arena, driver->library),
+            library_locate(arena, driver->library),
             conda ? path_join(arena, path_join(arena, conda, "lib"), driver->library) : NULL,
         };
         for (size_t i = 0; i < COUNT_OF(paths); i++)

@@ -61,10 +61,10 @@ static void put_clshim_first(struct arena *arena, const char *folder)
     prepend(arena, "LD_LIBRARY_PATH", folder);
     /* A space parts LD_PRELOAD, so such a folder is left to the library path to supply. */
     if (strchr(folder, ' '))
-        prepend(arena, "LD_PRELOAD", "libclshim.so:libclshim-dlopen.so");
+        prepend(arena, "LD_PRELOAD", "libclshim.so:clshim-dlopen.so");
     else
         prepend(arena, "LD_PRELOAD",
-                text_format(arena, "%s/libOpenCL.so.1:%s/libclshim-dlopen.so", folder, folder));
+                text_format(arena, "%s/libOpenCL.so.1:%s/clshim-dlopen.so", folder, folder));
 }
 
 /* The variable replaces the config's `search`, so it must carry that along. */

@@ -15,15 +15,17 @@
 
 const char os_list_separator = ':';
 
-enum privilege os_privilege(void)
+enum privilege os_privilege(struct arena *arena)
 {
+    (void)arena;
     return getauxval(AT_SECURE) ? SETUID : UNPRIVILEGED;
 }
 
 const char *os_variable(struct arena *arena, const char *name)
 {
+    (void)arena;
     const char *value = getenv(name);
-    return value && *value ? text_copy(arena, value) : NULL;
+    return value && *value ? value : NULL;
 }
 
 string_list os_environment(struct arena *arena)
@@ -41,7 +43,7 @@ string_list os_program_names(struct arena *arena)
     if (executable)
         *LIST_ADD(arena, names) = text_file_name(executable);
     /* python3 is a link to python3.11. But whoever starts a process chooses this name. */
-    if (os_privilege() == UNPRIVILEGED && program_invocation_short_name)
+    if (os_privilege(arena) == UNPRIVILEGED && program_invocation_short_name)
         *LIST_ADD(arena, names) = program_invocation_short_name;
     return names;
 }

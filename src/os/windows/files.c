@@ -1,0 +1,108 @@
+#include "os/files.h"
+
+#include "base/hash.h"
+#include "os/windows/win32.h"
+
+const char os_path_separator = '\\';
+
+/* Gets in no other process's way, so that a file can be replaced while we read it. */
+static HANDLE open_existing(struct arena *arena, const char *path, DWORD access)
+{
+    return CreateFileW(wide_path(arena, path), access,
+                       FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                       FILE_FLAG_BACKUP_SEMANTICS, NULL);
+}
+
+static int64_t in_milliseconds(FILETIME time)
+{
+    return (int64_t)(((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) / 10000);
+}
+
+static enum path_type type_of(HANDLE file, BY_HANDLE_FILE_INFORMATION *status)
+{
+    if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, status))
+        return PATH_OTHER;
+    return status->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? PATH_FOLDER : PATH_FILE;
+}
+
+struct file_info os_file_info(struct arena *arena, const char *path)
+{
+    HANDLE file = open_existing(arena, path, 0);
+    if (file == INVALID_HANDLE_VALUE)
+        return (struct file_info){.type = PATH_MISSING};
+    BY_HANDLE_FILE_INFORMATION status = {0};
+    struct file_info info = {.type = type_of(file, &status)};
+    CloseHandle(file);
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    const DWORD identity[] = {status.dwVolumeSerialNumber, status.nFileIndexHigh,
+                              status.nFileIndexLow};
+    const DWORD content[] = {status.nFileSizeHigh, status.nFileSizeLow,
+                             status.ftLastWriteTime.dwHighDateTime,
+                             status.ftLastWriteTime.dwLowDateTime};
+    info.identity = hash_bytes(HASH_START, identity, sizeof identity);
+    info.stamp = hash_bytes(info.identity, content, sizeof content);
+    info.age = in_milliseconds(now) - in_milliseconds(status.ftLastWriteTime);
+    return info;
+}
+
+static struct file_bytes read_all(struct arena *arena, HANDLE file, size_t limit)
+{
+    BY_HANDLE_FILE_INFORMATION status;
+    if (type_of(file, &status) != PATH_FILE)
+        return (struct file_bytes){.error = "not a regular file"};
+    if (status.nFileSizeHigh || status.nFileSizeLow > limit * 1024)
+        return file_too_large(arena, limit);
+    char *bytes = arena_alloc(arena, status.nFileSizeLow + 1, 1);
+    DWORD size;
+    if (!ReadFile(file, bytes, status.nFileSizeLow, &size, NULL))
+        return (struct file_bytes){.error = error_text(arena, GetLastError())};
+    return (struct file_bytes){.bytes = bytes, .size = size};
+}
+
+struct file_bytes os_read_file(struct arena *arena, const char *path, size_t limit)
+{
+    HANDLE file = open_existing(arena, path, GENERIC_READ);
+    if (file == INVALID_HANDLE_VALUE)
+        return (struct file_bytes){.error = error_text(arena, GetLastError())};
+    struct deferred closing;
+    defer_close(arena, &closing, file);
+    struct file_bytes content = read_all(arena, file, limit);
+    arena_release(arena);
+    return content;
+}
+
+static void close_search(void *search)
+{
+    FindClose(search);
+}
+
+void os_visit_folder(struct arena *arena, const char *folder,
+                     void (*visit)(struct arena *, const char *name, void *), void *context)
+{
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(wide_path(arena, path_join(arena, folder, "*")), &entry);
+    if (search == INVALID_HANDLE_VALUE)
+        return;
+    struct deferred closing;
+    arena_defer(arena, &closing, close_search, search);
+    do
+        visit(arena, from_wide(arena, entry.cFileName), context);
+    while (FindNextFileW(search, &entry));
+    arena_release(arena);
+}
+
+const char *os_real_path(struct arena *arena, const char *path)
+{
+    HANDLE file = open_existing(arena, path, 0);
+    if (file == INVALID_HANDLE_VALUE)
+        return NULL;
+    struct deferred closing;
+    defer_close(arena, &closing, file);
+    DWORD size = GetFinalPathNameByHandleW(file, NULL, 0, 0) + 1;
+    wchar_t *real = arena_alloc(arena, size + 1, sizeof *real);
+    GetFinalPathNameByHandleW(file, real, size, 0);
+    arena_release(arena);
+    /* Some RAM disks and shared folders cannot tell. */
+    return plain_path(arena, *real ? real : wide_path(arena, path));
+}

@@ -1,0 +1,145 @@
+#include "os/library.h"
+
+#include "base/pattern.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "os/windows/win32.h"
+
+static const IMAGE_NT_HEADERS *headers_of(const void *image)
+{
+    return (const void *)((const char *)image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
+}
+
+/* Not the current folder, where anyone may have left a DLL; nor PATH, if the user is not trusted.
+ */
+string_list system_search_folders(struct arena *arena)
+{
+    string_list folders = {0};
+    wchar_t folder[MAX_PATH + 1] = L"";
+    if (GetSystemDirectoryW(folder, MAX_PATH))
+        *LIST_ADD(arena, folders) = from_wide(arena, folder);
+    if (GetSystemWindowsDirectoryW(folder, MAX_PATH))
+        *LIST_ADD(arena, folders) = from_wide(arena, folder);
+    string_list listed = text_split(
+        arena, os_privilege(arena) == UNPRIVILEGED ? os_variable(arena, "PATH") : NULL, ";");
+    FOR_EACH (entry, listed)
+        *LIST_ADD(arena, folders) = *entry;
+    return folders;
+}
+
+static void add_if_present(struct arena *arena, string_list *paths, const char *path)
+{
+    if (os_file_info(arena, path).type != PATH_MISSING)
+        *LIST_ADD(arena, *paths) = path;
+}
+
+string_list os_library_candidates(struct arena *arena, const char *name)
+{
+    string_list paths = {0};
+    if (!strchr(text_file_name(name), '.'))
+        name = text_format(arena, "%s.dll", name);
+    if (text_file_name(name) != name) {
+        add_if_present(arena, &paths, name);
+        return paths;
+    }
+    const char *program = module_path(arena, NULL);
+    if (program)
+        add_if_present(arena, &paths, path_beside(arena, program, name));
+    string_list folders = system_search_folders(arena);
+    FOR_EACH (folder, folders)
+        add_if_present(arena, &paths, path_join(arena, *folder, name));
+    return paths;
+}
+
+static bool read_at(HANDLE file, LONG offset, void *bytes, DWORD size)
+{
+    DWORD count;
+    return ReadFile(file, bytes, size, &count, &(OVERLAPPED){.Offset = (DWORD)offset}) &&
+           count == size;
+}
+
+/* Only by width: on Arm, an x64 process can load DLLs that are marked for either processor. */
+bool os_library_is_foreign(struct arena *arena, const char *path)
+{
+    HANDLE file = CreateFileW(wide_path(arena, path), GENERIC_READ,
+                              FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    IMAGE_DOS_HEADER start;
+    IMAGE_NT_HEADERS32 headers;
+    bool is_image = GetFileType(file) == FILE_TYPE_DISK && read_at(file, 0, &start, sizeof start) &&
+                    start.e_magic == IMAGE_DOS_SIGNATURE &&
+                    read_at(file, start.e_lfanew, &headers, sizeof headers) &&
+                    headers.Signature == IMAGE_NT_SIGNATURE;
+    CloseHandle(file);
+    return is_image && headers.OptionalHeader.Magic != IMAGE_NT_OPTIONAL_HDR_MAGIC;
+}
+
+/* Always by full path, since only then is the driver's own folder searched for what it needs. */
+struct os_library *os_library_open(struct arena *arena, const char *name, const char **error)
+{
+    const char *path = library_locate(arena, name);
+    HMODULE module = NULL;
+    DWORD failure = ERROR_FILE_NOT_FOUND, mode;
+    if (path) {
+        const wchar_t *wide = wide_path(arena, path);
+        SetThreadErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX, &mode);
+        module = LoadLibraryExW(wide, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
+        failure = GetLastError();
+        SetThreadErrorMode(mode, NULL);
+    }
+    if (!module)
+        *error =
+            text_format(arena, "%s: %s%s", name,
+                        failure == ERROR_MOD_NOT_FOUND ? "a DLL that it needs is missing: " : "",
+                        error_text(arena, failure));
+    return (struct os_library *)module;
+}
+
+void os_library_close(struct os_library *library)
+{
+    FreeLibrary((HMODULE)library);
+}
+
+any_function os_library_function(struct os_library *library, const char *name)
+{
+    return (any_function)GetProcAddress((HMODULE)library, name);
+}
+
+/* Two DLLs of one name, from two folders, do not disturb each other. */
+const char *os_library_soname(struct os_library *library)
+{
+    (void)library;
+    return "";
+}
+
+bool os_library_has_loader_name(struct os_library *library)
+{
+    const char *image = (const char *)library;
+    DWORD offset = headers_of(image)
+                       ->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT]
+                       .VirtualAddress;
+    const IMAGE_EXPORT_DIRECTORY *exports = (const void *)(image + offset);
+    return offset && text_equal(image + exports->Name, "OpenCL.dll");
+}
+
+/* A DLL names the DLL that each of its imports comes from. */
+any_function os_global_function(const char *name)
+{
+    (void)name;
+    return NULL;
+}
+
+bool os_is_own_function(any_function function)
+{
+    /* Hides from the compiler that, as declared, the image ends with its first header. */
+    const void *volatile image = &own_image;
+    return (uintptr_t)function - (uintptr_t)image < headers_of(image)->OptionalHeader.SizeOfImage;
+}
+
+void os_pin_self(void)
+{
+    HMODULE self;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                       (const wchar_t *)&own_image, &self);
+}

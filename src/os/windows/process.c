@@ -1,0 +1,106 @@
+#include "os/process.h"
+
+#include "os/windows/win32.h"
+
+#include <stdatomic.h>
+#include <wchar.h>
+
+const char os_list_separator = ';';
+
+enum privilege os_privilege(struct arena *arena)
+{
+    const TOKEN_MANDATORY_LABEL *label = token_information(arena, TokenIntegrityLevel);
+    if (!label)
+        return ELEVATED;
+    PSID sid = label->Label.Sid;
+    DWORD level = *GetSidSubAuthority(sid, *GetSidSubAuthorityCount(sid) - 1U);
+    return level >= SECURITY_MANDATORY_HIGH_RID ? ELEVATED : UNPRIVILEGED;
+}
+
+const char *os_variable(struct arena *arena, const char *name)
+{
+    const wchar_t *wide_name = to_wide(arena, name);
+    DWORD size = GetEnvironmentVariableW(wide_name, NULL, 0);
+    wchar_t *value = arena_alloc(arena, size + 1, sizeof *value);
+    GetEnvironmentVariableW(wide_name, value, size);
+    return *value ? from_wide(arena, value) : NULL;
+}
+
+static void free_environment(void *block)
+{
+    FreeEnvironmentStringsW(block);
+}
+
+string_list os_environment(struct arena *arena)
+{
+    wchar_t *block = GetEnvironmentStringsW();
+    if (!block)
+        arena_exhausted(arena);
+    struct deferred freeing;
+    arena_defer(arena, &freeing, free_environment, block);
+    string_list variables = {0};
+    for (const wchar_t *variable = block; *variable; variable += wcslen(variable) + 1)
+        *LIST_ADD(arena, variables) = from_wide(arena, variable);
+    arena_release(arena);
+    return variables;
+}
+
+string_list os_program_names(struct arena *arena)
+{
+    string_list names = {0};
+    const char *executable = module_path(arena, NULL);
+    if (executable)
+        *LIST_ADD(arena, names) = text_file_name(executable);
+    return names;
+}
+
+const char *os_own_path(struct arena *arena)
+{
+    return module_path(arena, (HMODULE)&own_image);
+}
+
+unsigned long os_process_id(void)
+{
+    return GetCurrentProcessId();
+}
+
+/* A program with a window has no stderr. */
+void os_write_error(struct arena *arena, const char *line)
+{
+    OutputDebugStringW(to_wide(arena, line));
+    write_text(arena, STD_ERROR_HANDLE, line);
+}
+
+uint64_t os_milliseconds(void)
+{
+    return GetTickCount64();
+}
+
+void os_sleep(unsigned milliseconds)
+{
+    Sleep(milliseconds);
+}
+
+/* Of Windows' own locks only a mutex has a timeout, and that is a handle to make and to close. */
+static _Atomic DWORD lock_holder;
+static unsigned lock_depth;
+
+bool os_lock(unsigned milliseconds)
+{
+    DWORD self = GetCurrentThreadId();
+    for (uint64_t start = os_milliseconds();; Sleep(1)) {
+        DWORD holder = 0;
+        if (atomic_compare_exchange_strong(&lock_holder, &holder, self) || holder == self)
+            break;
+        if (os_milliseconds() - start >= milliseconds)
+            return false;
+    }
+    lock_depth++;
+    return true;
+}
+
+void os_unlock(void)
+{
+    if (--lock_depth == 0)
+        lock_holder = 0;
+}

@@ -1,0 +1,61 @@
+#include "os/system.h"
+
+#include "base/hash.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "os/windows/win32.h"
+
+const char *const os_vendor_folders[] = {NULL};
+const char *const os_layer_folder = NULL;
+
+const char *os_system_config(struct arena *arena)
+{
+    const char *self = os_own_path(arena);
+    return self ? path_beside(arena, self, "clshim.conf") : NULL;
+}
+
+const char *os_user_config(struct arena *arena)
+{
+    const char *folder = os_variable(arena, "APPDATA");
+    return folder ? path_join(arena, folder, "clshim\\clshim.conf") : NULL;
+}
+
+const wchar_t *driver_value_name(void)
+{
+    BOOL is_32_on_64 = FALSE;
+    IsWow64Process(GetCurrentProcess(), &is_32_on_64);
+    return is_32_on_64 ? L"OpenCLDriverNameWow" : L"OpenCLDriverName";
+}
+
+system_driver_list os_system_drivers(struct arena *arena)
+{
+    system_driver_list drivers = {0};
+    find_adapter_drivers(arena, &drivers);
+    find_device_drivers(arena, &drivers);
+    find_package_drivers(arena, &drivers);
+    find_registry_drivers(arena, &drivers);
+    return drivers;
+}
+
+/* Here the id comes with the adapter. */
+uint32_t os_pci_device_id(struct arena *arena, const struct pci_address *pci, uint32_t vendor_id)
+{
+    (void)arena, (void)pci, (void)vendor_id;
+    return 0;
+}
+
+uint64_t os_machine_stamp(struct arena *arena)
+{
+    /* The answer starts with the time of the boot. To set the clock moves it, which costs a probe.
+     */
+    enum {
+        SYSTEM_TIME_OF_DAY = 3
+    };
+    typedef LONG(WINAPI * query_function)(ULONG, void *, ULONG, ULONG *);
+    query_function query =
+        (query_function)system_function(L"ntdll.dll", "NtQuerySystemInformation");
+    uint64_t times[6] = {0};
+    if (!query || query(SYSTEM_TIME_OF_DAY, times, sizeof times, NULL) != 0)
+        return 0;
+    return hash_bytes(adapters_stamp(arena), times, sizeof times[0]);
+}

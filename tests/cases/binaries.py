@@ -1,0 +1,56 @@
+"""What the built files export and need, and that the source keeps its layers."""
+
+import os
+import re
+import subprocess
+
+from harness import ROOT, case, needs, same
+
+GOLDEN = (ROOT / "tests/exports.txt").read_text().split()
+
+
+def output(*command):
+    needs(command[0])
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+@case("native", "clang", "new-headers", "i386", "musl", "aarch64")
+def the_library_exports_the_golden_list_and_needs_only_libc(m):
+    rows = [line.split() for line in output("readelf", "-W", "--dyn-syms", m.library).splitlines()]
+    defined = [row[7] for row in rows if len(row) == 8 and row[6].isdigit() and row[4] != "LOCAL"]
+    same((sorted(defined), len(GOLDEN)), (GOLDEN, 134))
+    dynamic = output("readelf", "-d", m.library)
+    same(re.findall(r"soname: \[(.*)\]", dynamic), ["libOpenCL.so.1"])
+    needed = re.findall(r"Shared library: \[(.*)\]", dynamic)
+    same([name for name in needed if not re.match(r"libc\.so|ld-linux", name)], [])
+    same(os.readlink(m.library.with_name("libOpenCL.so")), "libOpenCL.so.1")
+
+
+@case("windows")
+def the_dll_exports_plain_names_and_needs_only_windows(m):
+    names = [symbol.split("@")[0] for symbol in GOLDEN]
+    expected = [n for n in names if not n.endswith(("KHR", "EXT")) or "GLsync" in n]
+    headers = output("x86_64-w64-mingw32-objdump", "-p", m.library)
+    same((re.findall(r"^\t\[ *\d+\] (\S+)$", headers, re.M), len(expected)), (sorted(expected), 125))
+    assert "clshim OpenCL ICD loader".encode("utf-16-le") in m.library.read_bytes()
+    for name in ("OpenCL.dll", "clshim-list.exe", "clshim-probe.exe"):
+        headers = output("x86_64-w64-mingw32-objdump", "-p", m.target.folder / name)
+        needed = {dll.lower() for dll in re.findall(r"DLL Name: (\S+)", headers)}
+        same(needed - {"kernel32.dll", "advapi32.dll", "msvcrt.dll", "shell32.dll"}, set())
+
+
+@case("native")
+def each_folder_includes_only_those_beneath_it(m):
+    height = dict(base=0, policy=1, os=1, api=1, driver=2, loader=3, entry=4)
+    for path in (ROOT / "src").rglob("*.[ch]"):
+        folder, text = path.relative_to(ROOT / "src").parts[0], path.read_text()
+        for other in re.findall(r'#include "(\w+)/', text):
+            assert other == folder or height[other] < height[folder], f"{path} includes {other}"
+        assert folder in ("os", "api") or "_WIN32" not in text, path
+
+
+@case("native", each=[("cc", "c", "-std=c99"), ("c++", "c++", "-std=c++11")])
+def the_header_compiles_alone(m, compiler, language, standard):
+    source = "#include <clshim.h>\nclSelectDevicesCLSHIM_fn f = clSelectDevicesCLSHIM;\n"
+    flags = ["-DCL_TARGET_OPENCL_VERSION=120", "-Wall", "-Wpedantic", "-Werror", "-fsyntax-only"]
+    same(output(compiler, standard, *flags, f"-I{ROOT}/include", "-x", language, m.write("a", source)), "")

@@ -1,0 +1,235 @@
+"""clshim-list --doctor: each code, from a planted fault. Where a fix is a command, it is run."""
+
+import os
+import re
+import shlex
+import shutil
+
+from harness import AMD, CPU, GPU, Skip, amd, case, device, same, simple
+
+
+def healthy(m):
+    m.driver("good", simple("good"))
+    if m.windows:
+        shutil.copy(m.library, m.folder)
+    else:
+        # The real machine's GPUs and drivers must not come into it.
+        m.mount("/sys")
+        m.mount_etc()
+        m.write(m.mount("/dev") / "null", "")
+        m.environment["LD_LIBRARY_PATH"] = m.library.parent
+        if os.path.isdir("/etc/OpenCL"):
+            shutil.copytree("/etc/OpenCL", m.mounts["/etc"] / "OpenCL")
+
+
+def problems(m, **variables):
+    return m.report("--doctor", **variables)["problems"]
+
+
+def the_problem(m, code, *words, **variables):
+    found = m.report("--doctor", status=1, **variables)["problems"]
+    same([problem["code"] for problem in found], [code])
+    text = f"{found[0]['message']} {found[0]['fix']}"
+    assert all(word in text for word in words), text
+    return found[0]
+
+
+def follow(m, problem, **variables):
+    """Sets the variable that the fix says to set; the machine must then be healthy."""
+    command = re.search(r"`(?:export|set) (.*?)`", problem["fix"]).group(1)
+    name, value = (command.strip('"') if m.windows else shlex.split(command)[0]).split("=", 1)
+    m.environment[name] = re.sub(r"\$\{.*\}", "", value)
+    same(problems(m, **variables), [])
+
+
+@case("native", "windows")
+def a_healthy_machine_says_so_and_nothing_changes(m):
+    healthy(m)
+    same(m.run("clshim-list", "--doctor").out, "No problems found. Programs get good first.\n")
+    same(list(m.home.iterdir()), [])
+
+
+@case("native", "windows")
+def missing_library(m):
+    healthy(m)
+    m.register("gone", "libgone.so.1")
+    follow(m, the_problem(m, "missing-library", "gone.icd", "libgone.so.1: "))
+
+
+@case("native", "windows")
+def missing_dependency(m):
+    healthy(m)
+    needed, absent = (b"msvcrt.dll", b"absent.dll") if m.windows else (b"libc.so.6", b"libq.so.6")
+    library = m.driver("needy")
+    library.write_bytes(library.read_bytes().replace(needed, absent))
+    the_problem(m, "missing-library", "a DLL that it needs" if m.windows else "libq.so.6")
+
+
+@case("native", "windows")
+def wrong_architecture(m):
+    healthy(m)
+    library = m.driver("foreign")
+    if m.windows:
+        other = {"win64": "win32", "win32": "win64"}[m.target.name]
+        shutil.copy(m.target.folder.parent / other / "tests/mock.dll", library)
+    else:
+        library.write_bytes(b"\x7fELF\x01" + library.read_bytes()[5:])
+    follow(m, the_problem(m, "wrong-architecture", "foreign"))
+
+
+@case("native", "windows", each=["layer", "loader", "empty"])
+def not_a_driver(m, what):
+    healthy(m)
+    m.register(what, {"layer": m.built("layer-a"), "loader": m.library, "empty": ""}[what])
+    follow(m, the_problem(m, "not-a-driver", f"{what}.icd"))
+
+
+@case("native")
+def duplicate_registration(m):
+    healthy(m)
+    library = m.folder / "drivers/good.so"
+    the_problem(m, "duplicate-registration", "out of OCL_ICD_FILENAMES", OCL_ICD_FILENAMES=library)
+    m.register("it's again", library)
+    fix = the_problem(m, "duplicate-registration", "good.icd", "again.icd")["fix"]
+    m.run("sh", "-c", fix.split("`")[1])
+    same((problems(m), m.devices()), ([], ["good"]))
+
+
+@case("native", "windows")
+def two_builds(m):
+    healthy(m)
+    for folder, version in (("old", "3652.0"), ("new", "3679.0")):
+        m.driver(f"{folder}/amdocl64", amd(device("gfx", GPU, AMD, version=version, pci=3)))
+    follow(m, the_problem(m, "duplicate-registration", "two builds", "driver:old"))
+
+
+@case("native")
+def two_builds_with_one_soname(m):
+    healthy(m)
+    for name in "ab":
+        m.driver(name, simple(name), template="mock-with-soname")
+    follow(m, the_problem(m, "duplicate-registration", "a.so and", "b.so"))
+
+
+@case("native", "windows")
+def crashed_and_hung(m):
+    healthy(m)
+    library = m.driver("bad", "on devices crash", simple("bad"))
+    the_problem(m, "driver-crashed", "listing devices", "0xC0000005" if m.windows else "SIGSEGV")
+    m.script(library, "on platforms hang")
+    follow(m, the_problem(m, "driver-hung", "listing platforms", CLSHIM_PROBE_TIMEOUT=4))
+
+
+@case("native", "windows", each=["if TAKEN on devices crash", "if TAKEN platforms-error -5"])
+def driver_conflict(m, weakness):
+    healthy(m)
+    m.driver("bully", "on load set TAKEN", simple("bully"))
+    m.driver("victim", weakness, simple("victim", CPU))
+    follow(m, the_problem(m, "driver-conflict", "Drivers bully and victim each"))
+
+
+@case("native")
+def unregistered_driver(m):
+    healthy(m)
+    library = m.mock("container/libnvidia-opencl", simple("H100"))
+    (library.parent / "libnvidia-opencl.so.1").symlink_to(library)
+    m.environment["LD_LIBRARY_PATH"] = [m.library.parent, library.parent]
+    set_aside = m.write(m.mounts["/etc"] / "OpenCL/vendors/nvidia.icd", "libnvidia-opencl.so.1")
+    same(problems(m), [])
+    set_aside.unlink()
+    m.config("")
+    lines = re.findall("`(.*?)`", the_problem(m, "unregistered-driver", "nvidia")["fix"])[1:]
+    m.config("\n".join(lines))
+    same((problems(m), m.devices()), ([], ["H100", "good"]))
+    m.config("")
+    follow(m, the_problem(m, "unregistered-driver"))
+
+
+@case("native")
+def unregistered_in_a_conda_prefix(m):
+    healthy(m)
+    library = m.mock("conda/lib/libintelocl", simple("conda"))
+    m.environment["CONDA_PREFIX"] = library.parent.parent
+    the_problem(m, "unregistered-driver", "libintelocl.so")
+    m.write("drivers/conda/etc/OpenCL/vendors/intel.icd", str(library))
+    follow(m, the_problem(m, "unregistered-driver", "clshim-run"))
+
+
+@case("native")
+def no_permission(m):
+    healthy(m)
+    for name in ("dri/renderD128", "dri/card0", "kfd", "nvidia0"):
+        m.write(m.mounts["/dev"] / name, "").chmod(0o060)
+    if os.geteuid():
+        raise Skip("only root can give a file to a group")
+    os.chown(m.mounts["/dev"] / "kfd", 0, 44)
+    found = problems(m, through=["setpriv", "--bounding-set=-dac_override,-dac_read_search"])
+    same({problem["code"] for problem in found}, {"no-permission"})
+    nodes = {problem["message"].split()[0]: problem["fix"] for problem in found}
+    same(sorted(nodes), ["/dev/dri/renderD128", "/dev/kfd", "/dev/nvidia0"])
+    assert "usermod -aG video" in nodes["/dev/kfd"]
+
+
+def plug_in(m, address, vendor, kind="0x030000"):
+    for name, value in {"class": kind, "vendor": vendor, "device": "0x744c"}.items():
+        m.write(m.mounts["/sys"] / "bus/pci/devices" / address / name, value + "\n")
+
+
+@case(
+    "native",
+    each=[("0x1002", "RUSTICL_ENABLE"), ("0x8086", "intel-opencl-icd"), ("0x10de", "nvidia-opencl")],
+)
+def gpu_without_driver(m, vendor, advice):
+    healthy(m)
+    m.driver("amd", amd(device("gfx", GPU, AMD, pci=3)))
+    plug_in(m, "0000:03:00.0", "0x1002")
+    plug_in(m, "0000:04:00.0", "0x1a03")
+    plug_in(m, "0000:05:00.0", vendor, "0x040300")
+    same(problems(m, CLSHIM_HIDE="amd"), [])
+    same(m.devices(CLSHIM_ONLY="id:1002:744c"), ["gfx"])
+    plug_in(m, "0000:06:00.0", vendor)
+    the_problem(m, "gpu-without-driver", "0000:06:00.0", advice)
+
+
+@case("native")
+def gpu_without_driver_in_wsl(m):
+    healthy(m)
+    m.write(m.mounts["/dev"] / "dxg", "")
+    same(problems(m), [])
+    m.driver("good", simple("good", CPU))
+    the_problem(m, "gpu-without-driver", "WSL")
+
+
+@case("native")
+def shadowed_loader(m):
+    healthy(m)
+    cuda = m.write("cuda/libOpenCL.so.1", m.built("mock").read_bytes())
+    m.environment["LD_LIBRARY_PATH"] = [cuda.parent, m.library.parent]
+    problem = the_problem(m, "shadowed-loader", f"order: {cuda}, {m.library} (clshim)")
+    same(m.run("clshim-run", m.program("clshim-list"), "--doctor").lines[0][:11], "No problems")
+    follow(m, problem)
+
+
+@case("windows")
+def shadowed_dll(m):
+    healthy(m)
+    the_problem(m, "shadowed-loader", "system32\\OpenCL.dll", "copy", cwd=m.home)
+
+
+@case("native", "windows")
+def bad_config_and_unmatched_rule(m):
+    healthy(m)
+    path = m.config("\nprefre = gpu")
+    the_problem(m, "bad-config", f"{path}:2")
+    m.config("prefer = arm, gpu")
+    same(problems(m), [])
+    m.config("\n\nprefer = arm")
+    the_problem(m, "unmatched-rule", f"{path}:3", "arm")
+    the_problem(m, "unmatched-rule", "CLSHIM_ONLY", CLSHIM_CONFIG="none", CLSHIM_ONLY="cpu")
+
+
+@case("native", "windows")
+def no_device(m):
+    healthy(m)
+    the_problem(m, "no-device", "CLSHIM_HIDE", CLSHIM_HIDE="gpu")
+    the_problem(m, "no-device", "Unset OCL_ICD_VENDORS", OCL_ICD_VENDORS=m.home)

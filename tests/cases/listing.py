@@ -1,0 +1,131 @@
+"""clshim-list."""
+
+import os
+import pty
+import re
+import subprocess
+
+from harness import AMD, CPU, GPU, UHD, XE_MAX
+from harness import amd, answer, case, device, laptop, platform, same, simple
+
+HOSTILE = 'a"b\\c\x1b[2J\n\udcff,+*#%s\u202e™😀'
+
+
+def columns(line):
+    return re.split(r"\s\s+", line.strip())
+
+
+@case()
+def the_table_gives_reasons_and_what_is_not_shown(m):
+    m.driver("intel", *laptop())
+    m.driver("pocl", platform("Portable Computing Language", device("pthread", CPU)))
+    m.driver("mesa", platform("Clover"))
+    m.register("nvidia", "libnvidia-absent.so.1")
+    path = m.config("\nhide = clover")
+    result = m.run("clshim-list", CLSHIM_PREFER="intel-igfx")
+    same(
+        [columns(line) for line in result.lines[:7]],
+        [
+            ["#", "KIND", "DEVICE", "DRIVER", "SELECTOR", "WHY"],
+            ["0.0", "igfx", UHD, "intel", "pci:0000:00:02.0", "CLSHIM_PREFER: intel-igfx"],
+            ["1.0", "dgfx", XE_MAX, "intel", "pci:0000:03:00.0", "discrete GPU"],
+            ["2.0", "cpu", "pthread", "pocl", "pocl", "CPU"],
+            [""],
+            ["Not shown to programs:"],
+            ["mesa", f"Clover: hidden by {path}:2 (clover)"],
+        ],
+    )
+    assert columns(result.lines[7])[1].startswith("libnvidia-absent.so.1: ")
+    assert re.search(r"\n  pocl +\d+ ms ", result.out)
+
+
+@case()
+def json_has_the_promised_keys(m):
+    m.driver("intel", *laptop())
+    report = m.report(CLSHIM_PREFER="arm")
+    first = report["platforms"][0]
+    same(report["schema"], 1)
+    same([first[key] for key in ("vendor", "driver")], ["Intel(R) Corporation", "intel"])
+    expected = dict(name=XE_MAX, kind="dgfx", pci="0000:03:00.0", why="discrete GPU", id="8086:4905")
+    same({key: first["devices"][0][key] for key in expected}, expected)
+    assert {"name", "library", "source", "status", "reason"} <= set(report["drivers"][0])
+    same(set(report["problems"][0]), {"code", "message", "fix"})
+
+
+@case()
+def each_selector_picks_its_device_and_no_other(m):
+    twins = [device("twin"), device("twin"), device("twin 2"), device(HOSTILE), device("")]
+    m.driver("one/same", platform("p", *twins), platform("p", device("twin")))
+    m.driver("two/same", platform("p", device("twin"), device("card", pci=3)))
+    m.driver("other", platform("q", device("card", pci=3), device("u", uuid="ab" * 16)))
+    selectors = [d["selector"] for p in m.report()["platforms"] for d in p["devices"]]
+    same(len(set(selectors)), 10)
+    for selector in selectors:
+        m.config(f"only = {selector}")
+        report = m.report()
+        same((len(report["platforms"]), len(report["platforms"][0]["devices"])), (1, 1))
+        same(report["problems"], [])
+
+
+@case()
+def a_drivers_text_stays_text(m):
+    m.driver("a", simple(HOSTILE))
+    same(m.report()["platforms"][0]["name"], HOSTILE.replace("\udcff", "\ufffd"))
+    escaped = 'a"b\\c\\x1b[2J\\x0a\\xff,+*#%s\\xe2\\x80\\xae™😀'
+    for text in (m.run("clshim-list", "-v").out, m.run("client", "list", CLSHIM_LOG="info").err):
+        assert escaped in text and "\x1b" not in text
+
+
+@case()
+def verbose_decodes_and_marks_what_fails(m):
+    more = [answer(0x101F, (8 << 30).to_bytes(8, "little")), answer(0x101B, bytes([6] + [0] * 7))]
+    m.driver("amd", amd(device("gfx1100", GPU, AMD, pci=0x83, id=0x744C, board="RX", more=more)))
+    shown = dict(columns(line) for line in m.run("clshim-list", "--verbose").lines if len(columns(line)) == 2)
+    expected = {
+        "ICD suffix": "AMD",
+        "vendor id": "0x1002",
+        "device id": "0x744c",
+        "PCI address": "0000:83:00.0",
+        "LUID": "unknown",
+        "type": "GPU",
+        "global memory size": "8589934592 (8192 MiB)",
+        "single FP config": "inf-nan, round-to-nearest",
+        "compute units": "error(-30)",
+    }
+    same({key: shown[key] for key in expected}, expected)
+    same(m.report("--verbose")["platforms"][0]["devices"][0]["properties"]["board name"], "RX")
+
+
+@case()
+def app_shows_that_programs_view(m):
+    m.driver("intel", *laptop())
+    m.config("[app ffmpeg]\nonly = best")
+    for options, count in [((), 2), (("--app", "ffmpeg"), 1), (("--app=/bin/FFmpeg.exe",), 1)]:
+        same(len(m.report(*options)["platforms"]), count)
+
+
+@case()
+def exit_status(m):
+    assert "No OpenCL device" in m.run("clshim-list", status=1).out
+    assert m.run("clshim-list", "--help").out.startswith("Usage: ")
+    for wrong in (["--jsno"], ["--app"], ["--app", "--json"], ["stray"]):
+        result = m.run("clshim-list", *wrong, status=2)
+        assert not result.out and "--help" in result.err
+
+
+@case()
+def it_survives_a_driver_even_with_the_probe_off(m):
+    m.driver("bad", "on platforms crash")
+    same(m.report(CLSHIM_PROBE="off", status=1)["drivers"][0]["status"], "crashed")
+
+
+@case("native", each=[("", True), ("1", False)])
+def colour_only_on_a_terminal(m, no_colour, coloured):
+    m.driver("a", simple("a"))
+    screen, terminal = pty.openpty()
+    environment = {name: str(value) for name, value in m.environment.items()}
+    environment["NO_COLOR"] = no_colour
+    subprocess.run([m.program("clshim-list")], stdout=terminal, env=environment, check=True)
+    same(b"\x1b[" in os.read(screen, 4096), coloured)
+    os.close(screen)
+    os.close(terminal)

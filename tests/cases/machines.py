@@ -1,0 +1,101 @@
+"""Real machines, as their drivers report them. Each gives one result, however it is registered."""
+
+from itertools import permutations
+
+from harness import ACCELERATOR, AMD, CPU, GPU, INTEL, MICROSOFT, NVIDIA, UHD, XE_MAX
+from harness import amd, case, cuda, device, laptop, neo, platform, same
+
+
+def every_registration(m, scripts):
+    """Registers the drivers in each order in turn: by .icd name, and by the order of creation."""
+    libraries = [m.mock(f"driver{i}", script) for i, script in enumerate(scripts)]
+    for order in permutations(libraries):
+        for old in m.vendors.iterdir():
+            old.unlink()
+        for position, library in enumerate(order):
+            m.register(str(position), library)
+        yield
+
+
+def check_laptop(m):
+    same(m.devices(), [XE_MAX, UHD])
+    same(m.devices(CLSHIM_PREFER="intel-dgfx"), [XE_MAX, UHD])
+    same(m.devices(CLSHIM_PREFER="intel-igfx"), [UHD, XE_MAX])
+    # The default must be passed on by name, or a library with two platforms would take its first.
+    same(m.ask("context=unnamed,4", CLSHIM_PREFER="intel-dgfx").lines, [XE_MAX])
+    same(m.ask("context=unnamed,4", CLSHIM_PREFER="intel-igfx").lines, [UHD])
+
+
+@case(each=[("new drivers", False), ("old drivers", True)])
+def dual_intel_laptop(m, _, old):
+    for _ in every_registration(m, laptop(old)):
+        check_laptop(m)
+
+
+@case(each=[("new driver", False), ("old driver", True)])
+def dual_intel_laptop_with_one_library(m, _, old):
+    for number, order in enumerate(permutations(laptop(old))):
+        m.register("intel", m.mock(f"intel{number}", *order))
+        check_laptop(m)
+
+
+@case()
+def oneapi_box(m):
+    intel = "Intel(R) Corporation"
+    emulator = "Intel(R) FPGA Emulation Platform for OpenCL(TM)"
+    scripts = [
+        amd(),
+        neo(device("iGPU", GPU, INTEL, unified=True, pci=0)),
+        platform("Intel(R) OpenCL", device("CPU", CPU, INTEL), vendor=intel),
+        platform(emulator, device("emulator", ACCELERATOR, 0x1172), vendor=intel),
+        cuda(device("RTX", GPU, NVIDIA, pci=1)),
+    ]
+    expected = [["RTX"], ["iGPU"], ["CPU"], ["emulator"], []]
+    for number, _ in enumerate(every_registration(m, scripts)):
+        rule = "intel-dgfx" if number % 2 else None
+        same([row[1:] for row in m.ask("list", CLSHIM_PREFER=rule).rows], expected)
+
+
+@case(each=[("APU called unified", True), ("APU called discrete", False)])
+def apu_and_card(m, _, unified):
+    apu, card = device("gfx1103", GPU, AMD, unified, pci=0xC5), device("gfx1100", GPU, AMD, pci=3)
+    m.driver("amd", amd(apu, card))
+    both, first = ["gfx1100", "gfx1103"], ["gfx1100"]
+    for command, expected in [
+        ("devices=0,4", both),
+        ("devices=0,1", first),
+        ("devices=null,1", first),
+        ("context=0,4", both),
+        ("context=unnamed,0xffffffff", both),
+        ("context=null,1", first),
+    ]:
+        same(m.ask(command).rows, [expected])
+    same([d["pci"] for d in m.report()["platforms"][0]["devices"]], ["0000:03:00.0", "0000:c5:00.0"])
+
+
+@case()
+def compatibility_pack(m):
+    on12 = platform(
+        "OpenCLOn12",
+        device("Basic Render", GPU, MICROSOFT, unified=True),
+        device("UHD on 12", GPU, INTEL, unified=True),
+        device("4090 on 12", GPU, NVIDIA),
+        device("3060 on 12", GPU, NVIDIA),
+        vendor="Microsoft",
+    )
+    cards = cuda(device("4090", GPU, NVIDIA, pci=2), device("3060", GPU, NVIDIA, pci=1))
+    expected = ["4090", "3060", "UHD", "4090 on 12", "3060 on 12", "UHD on 12", "Basic Render"]
+    for _ in every_registration(m, [neo(device("UHD", GPU, INTEL, True, pci=0)), cards, on12]):
+        same(m.devices(), expected)
+
+
+@case(each=[("old first", ("3652.0", "3679.0")), ("new first", ("3679.0", "3652.0"))])
+def stale_driver(m, _, versions):
+    def build(version):
+        gpus = (device(f"gpu{bus} {version}", GPU, AMD, version=version, pci=bus) for bus in (3, 9))
+        return amd(*gpus)
+
+    newer = ["gpu3 3679.0", "gpu9 3679.0"]
+    for _ in every_registration(m, map(build, versions)):
+        same(m.devices(), [*newer, "gpu3 3652.0", "gpu9 3652.0"])
+        same([row[1:] for row in m.ask("list", CLSHIM_HIDE="duplicate").rows], [newer])

@@ -1,0 +1,218 @@
+"""A broken driver never takes a program down, and the program notices nothing of how."""
+
+import shutil
+import time
+
+from harness import CPU, case, device, platform, same, simple
+
+STAGES = {"load": "being loaded", "platforms": "listing platforms", "devices": "listing devices"}
+
+
+def faults(m):
+    if m.windows:
+        return {"crash": "exception 0xC0000005", "abort": "status 3", "exit 0": "status 0"}
+    return {"crash": "signal 11 (SIGSEGV)", "abort": "signal 6 (SIGABRT)", "exit 0": "status 0"}
+
+
+def own_steps(m, **variables):
+    """What the drivers went through in the program itself, and in any other process."""
+    result = m.ask("process", *variables.pop("commands", ["list"]), **variables)
+    entries = [entry for entry in m.journal() if entry[2] != "unload"]
+    own = [f"{name} {stage}" for pid, name, stage in entries if pid == result.lines[0]]
+    return own, len(entries) - len(own)
+
+
+@case(each=[(stage, fault) for stage in STAGES for fault in ("crash", "abort", "exit 0", "hang")])
+def a_fault_costs_only_that_driver(m, stage, fault):
+    m.driver("bad", f"on {stage} {fault}", simple("bad"))
+    m.driver("good", simple("good", CPU))
+    timeout = dict(CLSHIM_PROBE_TIMEOUT=4 if fault == "hang" else None)
+    # Windows turns an exception in DllMain into an ordinary failure to load.
+    quiet = m.windows and (stage, fault) == ("load", "crash")
+    for _ in ("cold", "warm"):
+        result = m.run("client", "list", **timeout)
+        same(result.devices, ["good"])
+        same(result.err.count("\n"), 0 if quiet else 1)
+        if not quiet:
+            how = "hung for 4 s" if fault == "hang" else faults(m)[fault]
+            assert result.err.startswith("clshim: driver bad "), result
+            assert f"{how} while {STAGES[stage]}, and is left out; run clshim-list" in result.err
+    status = "missing-library" if quiet else "hung" if fault == "hang" else "crashed"
+    same([driver["status"] for driver in m.report(status=0, **timeout)["drivers"]], ["ok", status])
+
+
+@case()
+def slow_and_chatty_drivers_are_not_broken(m):
+    m.driver("chatty", "if CLSHIM_HIDE on platforms chatter", simple("chatty"))
+    m.driver("slow", "on load sleep 700", "on devices sleep 700", simple("slow"))
+    same(m.ask("list").lines, ["chatty\tchatty", "slow\tslow"])
+    assert m.report()["drivers"][1]["load_ms"] >= 1400
+
+
+@case("linux")
+def a_driver_may_leave_a_daemon_or_close_descriptors(m):
+    m.driver("closer", "if CLSHIM_HIDE on load close-descriptors", simple("closer"))
+    m.driver("daemon", "if CLSHIM_HIDE on load daemon 3000", simple("daemon"))
+    m.driver("fallen", "on load daemon 3000", "on devices crash", simple("fallen"))
+    result = m.run("client", "list", CLSHIM_PROBE_TIMEOUT=2.5)
+    same(result.devices, ["closer", "daemon"])
+    assert "driver fallen" in result.err and "SIGSEGV" in result.err
+
+
+@case("linux", alone=True)
+def probes_run_side_by_side_but_few_at_a_time(m):
+    for number in range(12):
+        m.driver(f"d{number}", "if CLSHIM_HIDE on platforms sleep 1500", simple(f"d{number}"))
+    same(len(m.devices()), 12)
+    running = most = 0
+    for _, _, stage in m.journal()[: 3 * 12]:
+        running += {"load": 1, "devices": -1}.get(stage, 0)
+        most = max(most, running)
+    same(most, 8)
+
+
+@case()
+def warm_starts_open_in_rank_order_and_list_nothing_unasked(m):
+    m.driver("a", simple("a", CPU))
+    m.driver("b", simple("b"))
+    m.driver("c", simple("c", unified=True))
+    m.driver("none", "platforms-error -1001")
+    opening = ["b load", "b platforms", "a load", "a platforms"]
+    same(own_steps(m, commands=["platforms"], CLSHIM_HIDE="igfx"), (opening, 11))
+    same(own_steps(m, commands=["platforms"], CLSHIM_HIDE="igfx"), (opening, 0))
+    twice = ["devices=1,2", "context=1,2"]
+    same(own_steps(m, commands=twice, CLSHIM_HIDE="igfx"), ([*opening, "a devices"], 0))
+
+
+@case("linux", each=["on", "off"])
+def of_two_builds_with_one_soname_the_better_is_shown(m, probe):
+    for name, version in (("a", "3.1"), ("b", "7.1")):
+        m.driver(name, platform("p", device(name, version=version)), template="mock-with-soname")
+    same(m.devices(CLSHIM_PROBE=probe), ["b"])
+    same(m.devices(CLSHIM_PROBE=probe, CLSHIM_PREFER="name:a"), ["a"])
+    m.journal()
+    if probe == "on":
+        same(own_steps(m)[0], ["b load", "b platforms", "b devices"])
+    other = m.report()["drivers"][1]
+    same(other["status"], "other-build")
+    assert "libmock.so.1" in other["reason"] and "/b.so" in other["reason"]
+
+
+@case("linux")
+def two_pocls_are_never_both_asked_in_one_process(m):
+    for name in ("a", "b"):
+        m.driver(f"{name}/libpocl", simple(name), template="mock-with-soname")
+    same(m.devices(CLSHIM_PROBE="off"), ["a"])
+    same([stage for _, _, stage in m.journal()].count("platforms"), 1)
+
+
+@case()
+def without_a_probe_all_drivers_load_before_any_lists_devices(m):
+    m.driver("a", simple("a"))
+    m.driver("b", simple("b"))
+    opening = ["a load", "a platforms", "b load", "b platforms"]
+    same(own_steps(m, CLSHIM_PROBE="off"), ([*opening, "a devices", "b devices"], 0))
+
+
+@case()
+def without_a_probe_a_lone_platform_lists_nothing_unasked(m):
+    m.driver("a", platform("a", device("cpu", CPU), device("gpu")))
+    same(own_steps(m, commands=["platforms"], CLSHIM_PROBE="off"), (["a load", "a platforms"], 0))
+    same(m.devices(CLSHIM_PROBE="off"), ["gpu", "cpu"])
+    same(m.ask("select=cpu", CLSHIM_PROBE="off").lines, ["cpu"])
+
+
+def lone_copy(m):
+    """Variables under which the client finds the library with no helper beside it."""
+    if m.windows:
+        (m.bin / "clshim-probe.exe").unlink()
+        return {}
+    return dict(LD_LIBRARY_PATH=m.write("lone/libOpenCL.so.1", m.library.read_bytes()).parent)
+
+
+@case(each=["no helper", "no cache", "probe off", "not a program"])
+def without_a_probe_the_order_is_the_same(m, how):
+    m.driver("a", simple("a", CPU))
+    m.driver("b", simple("b"))
+    if how == "no cache":
+        m.write(m.cache, "a file where the folder would be")
+    variables = lone_copy(m) if how in ("no helper", "not a program") else {}
+    if how == "not a program":
+        m.write("bin/clshim-probe.exe" if m.windows else "lone/clshim-probe", "junk").chmod(0o755)
+    variables["CLSHIM_PROBE"] = "off" if how == "probe off" else None
+    same(m.devices(**variables), ["b", "a"])
+    same(len({pid for pid, _, _ in m.journal()}), 1)
+
+
+@case(
+    "linux",
+    each=[
+        "exit 0",
+        "kill -SEGV $$",
+        "exec sleep 60",
+        "echo junk >&3",
+        "exec yes >&3",
+        r"printf 'clshim-probe 999\nL' >&3",
+        r"printf 'clshim-probe 1\nLPDFtorn' >&3",
+        r"printf 'clshim-probe 1\nLP' >&3; exit 113",
+    ],
+)
+def a_helper_that_fails_is_not_held_against_the_driver(m, script):
+    m.driver("a", simple("a"))
+    variables = lone_copy(m)
+    m.write("lone/clshim-probe", f"#!/bin/sh\ntouch {m.folder}/ran\n{script}\n").chmod(0o755)
+    same(m.devices(CLSHIM_PROBE_TIMEOUT=2, **variables), ["a"])
+    assert (m.folder / "ran").exists()
+    same([path.name for path in m.cache.iterdir()], ["busy"])
+
+
+@case("linux")
+def the_helper_is_never_taken_from_the_path(m):
+    m.driver("a", simple("a"))
+    planted = m.write("path/clshim-probe", f"#!/bin/sh\necho >{m.folder}/ran\n")
+    planted.chmod(0o755)
+    same(m.devices(PATH=planted.parent, cwd=planted.parent, **lone_copy(m)), ["a"])
+    assert not (m.folder / "ran").exists()
+
+
+@case("native")
+def the_helper_is_found_after_the_program_changes_folder(m):
+    m.driver("bad", "on load crash")
+    shutil.copytree(m.library.parent, m.folder / "relative", symlinks=True)
+    assert "driver bad" in m.run("guest", "elsewhere", LD_LIBRARY_PATH="relative").err
+
+
+@case(
+    "linux",
+    each=["own-child", "ignore-children", "reap-all", "no-stdin", "broken-stderr", "descriptor-9"],
+)
+def the_program_notices_nothing(m, scene):
+    watchful = "if CLSHIM_HIDE on load crash-if-open 9"
+    m.driver("good", watchful if "emulated" not in m.target.traits else "icd2", simple("good"))
+    m.driver("crashes", "on devices crash", simple("crashes"))
+    m.driver("hangs", "on load hang")
+    result = m.run("guest", scene, CLSHIM_PROBE_TIMEOUT=3)
+    same(result.lines, ["platforms 1, new descriptors 0, new threads 0, children 0"])
+
+
+@case("linux")
+def a_limit_on_file_size_does_not_end_the_program(m):
+    m.write(f"{m.driver('good')}.mock", simple("good") + "\n")
+    assert m.run("guest", "no-files").out.startswith("platforms 1,")
+
+
+@case("native")
+def a_hung_probe_dies_with_the_program(m):
+    m.driver("hangs", "on load hang")
+    program = m.start("client", "list")
+    while not m.journal_file.exists() or not m.journal_file.read_text():
+        assert program.poll() is None
+        time.sleep(0.05)
+    helper = m.journal()[0][0]
+    program.kill()
+    m.finish(program, status=-9)
+    for _ in range(100):
+        if m.run("cat", f"/proc/{helper}/cmdline", status=None).out == "":
+            return
+        time.sleep(0.1)
+    raise AssertionError("the helper lives on")

@@ -1,0 +1,79 @@
+"""clshim-run."""
+
+import shutil
+import signal
+import subprocess
+
+from harness import CPU, ROOT, case, needs, same, simple
+
+
+def build(m, name, source, *flags):
+    """A program with a loader of its own, first on its RPATH. That loader has no platform."""
+    needs("cc")
+    bundled = m.write("bundle/loader.c", "void *clGetExtensionFunctionAddress(void) { return 0; }")
+    if not (bundled.parent / "libOpenCL.so").exists():
+        stubs = "".join(f"void {line.split('@')[0]}(void) {{}}\n" for line in EXPORTS)
+        m.write(bundled, bundled.read_text() + stubs)
+        command = ["cc", "-shared", "-fPIC", "-w", "-Wl,-soname,libOpenCL.so.1", bundled]
+        subprocess.run([*command, "-o", bundled.parent / "libOpenCL.so.1"], check=True)
+        (bundled.parent / "libOpenCL.so").symlink_to("libOpenCL.so.1")
+    rpath = f"-Wl,--disable-new-dtags,-rpath,{bundled.parent}"
+    objects = m.target.folder / "obj/tests/programs" / f"{source}.o"
+    subprocess.run(["cc", objects, "-o", m.folder / name, rpath, f"-L{bundled.parent}", *flags], check=True)
+    return m.folder / name
+
+
+EXPORTS = [
+    line
+    for line in (ROOT / "tests/exports.txt").read_text().split()
+    if not line.startswith("clGetExtensionFunctionAddress@")
+]
+
+
+@case("native", each=["plain", "with spaces"])
+def it_reaches_programs_that_bring_their_own_loader(m, folder):
+    m.driver("a", simple("a"))
+    for part in ("bin", "lib"):
+        shutil.copytree(m.target.folder / part, m.folder / folder / part, symlinks=True)
+    run = m.folder / folder / "bin/clshim-run"
+    linked, opening = build(m, "linked", "client", "-lOpenCL"), build(m, "opening", "plugin_host")
+    for command, line in [
+        ([linked, "list"], "a\ta"),
+        ([opening, "libOpenCL.so", 1], "closed"),
+        ([opening, "libOpenCL.so.1", 1], "closed"),
+    ]:
+        assert "not clshim" in m.run(*command, status=99).err
+        result = m.run(run, *command)
+        same((result.lines[0], result.err), (line, ""))
+
+
+@case("native")
+def options_become_rules(m):
+    for name in "abcd":
+        m.driver(name, simple(name))
+    options = ["--prefer", "name:c", "--only=name:b,name:c,name:d", "--hide", "name:d", "--"]
+    result = m.run("clshim-run", *options, m.program("client"), "list", CLSHIM_PREFER="name:b")
+    same(result.devices, ["c", "b"])
+
+
+@case("native")
+def status_signals_and_arguments_pass_through(m):
+    same(m.run("clshim-run", "sh", "-c", 'echo "$1"; exit 7', "-", "--only", status=7).out, "--only\n")
+    m.run("clshim-run", "sh", "-c", "kill -SEGV $$", status=-signal.SIGSEGV)
+    waiting = m.start("clshim-run", "sh", "-c", "echo; exec sleep 60")
+    waiting.stdout.readline()
+    waiting.terminate()
+    m.finish(waiting, status=-signal.SIGTERM)
+    assert "absent: " in m.run("clshim-run", "absent", status=127).err
+    m.run("clshim-run", m.write("text", ""), status=126)
+    for wrong in ([], ["--"], ["--prefer"], ["--prefer", "--", "true"], ["--perfer", "gpu", "true"]):
+        assert "--help" in m.run("clshim-run", *wrong, status=2).err
+
+
+@case("native")
+def conda_drivers_stay_visible_beside_the_configs(m):
+    m.write("conda/etc/OpenCL/vendors/a.icd", str(m.mock("a", simple("conda"))))
+    m.write("more/b.icd", str(m.mock("b", simple("searched", CPU))))
+    m.config("search = more")
+    result = m.run("clshim-run", m.program("client"), "list", CONDA_PREFIX=m.folder / "conda")
+    same(result.devices, ["conda", "searched"])

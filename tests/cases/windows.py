@@ -1,0 +1,289 @@
+"""What only Windows has: its four sources of drivers, adapters, Direct3D and elevation."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from harness import CPU, GPU, INTEL, NVIDIA, ROOT, UHD, UHD_LUID, XE_MAX, XE_MAX_LUID
+from harness import case, device, laptop, needs, neo, same, simple
+
+COMPONENT = "{5C4C3332-344D-483C-8739-259E934C9CC8}"
+MONITOR = "{4d36e96e-e325-11ce-bfc1-08002be10318}"
+ODD_FOLDER = "Ünï 驱动 and spaces/" + "/".join(["long" * 20] * 4)
+
+
+def system(m, *records):
+    """Scripts the machine; tests/windows/fake.h has the format."""
+    lines = ["\t".join(map(m.text, record)) + "\n" for record in records]
+    m.environment["FAKE_SYSTEM"] = m.write("system", "".join(lines))
+
+
+def package(m, name, *script):
+    width = "x64" if m.target.name == "win64" else "x86"
+    return m.mock(f"{name}/{width}/OpenCLOn12", *script).parent.parent
+
+
+@contextmanager
+def registry(m, key, values, view=None):
+    """Values in the real registry, in this width's view unless another is named."""
+    view = view or m.target.name
+    path = "HKEY_LOCAL_MACHINE\\SOFTWARE" + "\\Wow6432Node" * (view == "win32") + "\\Khronos"
+
+    def load(*lines):
+        text = "\r\n".join(["Windows Registry Editor Version 5.00", "", *lines, ""])
+        file = m.write("change.reg", text.encode("utf-16"))
+        subprocess.run([*m.target.launcher, "reg", "import", m.text(file)], check=True, capture_output=True)
+
+    names = [m.text(name).replace("\\", "\\\\") for name in values]
+    load(f"[{path}\\OpenCL\\{key}]", *(f'"{n}"={v}' for n, v in zip(names, values.values())))
+    try:
+        yield
+    finally:
+        load(f"[-{path}]")
+
+
+@case("windows", alone=True)
+def the_vendors_key(m):
+    other = {"win64": "win32", "win32": "win64"}[m.target.name]
+    foreign = m.write("foreign.dll", (m.target.folder.parent / other / "tests/mock.dll").read_bytes())
+    values = {
+        m.mock("a-string", simple("string")): '"0"',
+        m.mock("b-binary", simple("binary")): "hex:" + ",".join(["00"] * 99),
+        m.mock("c-disabled", simple("disabled")): "dword:00000001",
+        m.folder / "d-missing.dll": "dword:00000000",
+        foreign: "dword:00000000",
+        m.mock(f"{ODD_FOLDER}/good", simple("good")): "dword:00000000",
+    }
+    elsewhere = {m.mock("elsewhere", simple("elsewhere")): "dword:00000000"}
+    with registry(m, "Vendors", values), registry(m, "Vendors", elsewhere, other):
+        same(m.devices(), ["good"])
+        same(m.devices(FAKE_ELEVATED=1), ["good"])
+        shutil.copy(m.target.folder / "clshim-list.exe", m.bin)
+        drivers = m.report()["drivers"]
+    same(
+        [driver["status"] for driver in drivers],
+        ["ok", *["bad-registration"] * 2, "hidden", "missing-library", "wrong-architecture"],
+    )
+    assert all(driver["reason"] for driver in drivers[1:])
+
+
+@case("windows", alone=True)
+def registry_layers_load_by_ascending_priority(m):
+    m.driver("a", simple("a"))
+    layers = {m.built("layer-a"): "dword:0000000a", m.built("layer-b"): "dword:00000002"}
+    with registry(m, "Layers", {**layers, m.built("layer-old"): '"1"'}):
+        same([line[:8] for line in m.ask("list").lines[:3]], ["layer b:", "layer a:", "a\ta"])
+
+
+def every_source(m):
+    def driver(name):
+        return m.mock(name, simple(name.split("/")[-1]))
+
+    return [
+        ("adapter", "1", "none", ""),
+        ("adapter", "2", "sz", driver(f"{ODD_FOLDER}/adapter")),
+        ("adapter", "3", "multi", driver("adapter-multi")),
+        ("display", "PCI\\VEN_1002&DEV_744C\\1", "multi", driver("display")),
+        ("child", COMPONENT, "sz", driver("child of a display that has its own")),
+        ("display", "PCI\\VEN_8086&DEV_4905\\2", "dword", "x"),
+        ("child", MONITOR, "sz", driver("monitor")),
+        ("child", COMPONENT, "sz", driver("rebooting component"), "problem"),
+        ("child", COMPONENT, "sz", driver("display-component")),
+        ("display", "ROOT\\BasicDisplay", "sz", driver("rebooting display"), "restart"),
+        ("child", COMPONENT, "sz", driver("child of a rebooting display")),
+        ("package", "resources", m.home),
+        ("package", "pack", package(m, "pack", simple("package"))),
+    ]
+
+
+FOUND = ["adapter", "adapter-multi", "display", "display-component", "package"]
+
+
+@case(
+    "windows",
+    each=[
+        ("nothing", "error", ""),
+        ("D3DKMTEnumAdapters2", "grows", ""),
+        ("D3DKMTEnumAdapters2", "grows-for-ever", "adapter"),
+        ("D3DKMTEnumAdapters2", "error", "adapter"),
+        ("D3DKMTCloseAdapter", "missing", "adapter"),
+        ("D3DKMTQueryAdapterInfo", "grows", ""),
+        ("D3DKMTQueryAdapterInfo", "grows-for-ever", "adapter"),
+        ("D3DKMTQueryAdapterInfo", "error", "adapter"),
+        ("CM_Get_Device_ID_List_SizeW", "error", "display"),
+        ("CM_Get_Device_ID_ListW", "grows", ""),
+        ("CM_Get_Device_ID_ListW", "grows-for-ever", "display"),
+        ("CM_Get_Device_ID_ListW", "silent", "display"),
+        ("CM_Locate_DevNodeW", "silent", "display"),
+        ("CM_Open_DevNode_Key", "error", "display"),
+        ("CM_Open_DevNode_Key", "silent", "display"),
+        ("CM_Get_Child", "missing", "display"),
+        ("CM_Get_Child", "silent", "display-component"),
+        ("CM_Get_Sibling", "grows-for-ever", "display-component"),
+        ("CM_Get_DevNode_Registry_PropertyW", "error", "display-component"),
+        ("GetPackagesByPackageFamily", "grows", ""),
+        ("GetPackagesByPackageFamily", "grows-for-ever", "package"),
+        ("GetPackagesByPackageFamily", "missing", "package"),
+        ("GetPackagePathByFullName", "error", "package"),
+    ],
+)
+def a_failing_call_costs_only_its_source(m, function, how, lost):
+    system(m, ("fail", function, how), *every_source(m))
+    expected = [name for name in FOUND if not (lost and name.startswith(lost))]
+    same(m.devices(CLSHIM_PROBE=None if function == "nothing" else "off"), expected)
+
+
+@case("windows")
+def one_driver_from_several_sources_counts_once(m):
+    library = m.mock("igdrcl64", simple("a"))
+    shouted = m.text(library).upper()
+    system(m, ("adapter", "d1a5", "sz", library), ("display", "PCI\\VEN_8086", "sz", shouted))
+    same(m.devices(), ["a"])
+    report = m.report()
+    sources = sorted(report["drivers"][0]["source"].split(", "))
+    same(sources, ["adapter luid:000000000000d1a5", "device PCI\\VEN_8086"])
+    same(report["problems"], [])
+
+
+def intel_laptop(m, old, source="adapter", first=UHD):
+    libraries = [m.mock(f"{i}/igdrcl64", script) for i, script in enumerate(laptop(old))]
+    luids, ids = [f"{UHD_LUID:x}", f"{XE_MAX_LUID:x}"], ["3e98", "4905"]
+    names = luids if source == "adapter" else [f"PCI\\VEN_8086&DEV_{id}&REV_01\\3" for id in ids]
+    order = [("dxgi", luid, "8086", id) for luid, id in zip(luids, ids)]
+    sources = [(source, name, "sz", library) for name, library in zip(names, libraries)]
+    system(m, *sources, *(order if first == UHD else order[::-1]), ("dxgi", "f", "1414", "8c"))
+
+
+@case("windows", each=[("new", False, "adapter"), ("old", True, "adapter"), ("old", True, "display")])
+def the_video_program_works_on_either_adapter(m, _, old, source):
+    intel_laptop(m, old, source)
+    on_uhd, on_xe = f"d3d11={UHD_LUID:x}", f"d3d11={XE_MAX_LUID:x}"
+    for rule in ("intel-igfx", "id:8086:3e98", f"luid:{UHD_LUID:016x}", "adapter:0", "system"):
+        same(m.ask(on_uhd, on_xe, CLSHIM_PREFER=rule).lines, [UHD, "error -1"])
+    for rule in ("intel-dgfx", "id:8086:4905", "luid:b6e2000000000000", "adapter:1"):
+        same(m.ask(on_uhd, on_xe, CLSHIM_PREFER=rule).lines, ["error -1", XE_MAX])
+    selections = ["system", "adapter:0", "id:8086:4905", f"luid:{UHD_LUID:016x}", "adapter:2"]
+    result = m.ask(*(f"select={selector}" for selector in selections))
+    same(result.rows, [[UHD, XE_MAX], [UHD], [XE_MAX], [UHD], ["error -1"]])
+
+
+@case("windows")
+def system_follows_the_programs_gpu_setting_with_a_warm_cache(m):
+    intel_laptop(m, old=True, first=XE_MAX)
+    same(m.devices(CLSHIM_ONLY="system+best"), [XE_MAX])
+    text = (m.folder / "system").read_text().splitlines(keepends=True)
+    m.write("system", "".join([*text[:2], text[3], text[2]]))
+    same(m.devices(CLSHIM_PREFER="system"), [UHD, XE_MAX])
+
+
+@case("windows")
+def an_ambiguous_adapter_is_not_guessed(m):
+    library = m.mock("igdrcl64", *laptop(old=True))
+    adapters = [("adapter", luid, "sz", library) for luid in "12"]
+    system(m, *adapters, ("dxgi", "1", "8086", "3e98"), ("dxgi", "2", "8086", "4905"))
+    same(m.ask("select=system", "select=intel-igfx").lines, ["error -1", UHD])
+
+
+@case("windows")
+def without_dxgi_the_adapters_luid_still_selects(m):
+    library = m.mock("igdrcl64", neo(device("old", GPU, INTEL)))
+    system(m, ("fail", "CreateDXGIFactory1", "error"), ("adapter", "7", "sz", library))
+    same(m.ask("select=luid:0000000000000007", "select=system").lines, ["old", "error -1"])
+
+
+@case("windows")
+def interop_answers_are_not_filtered(m):
+    shares = "adapter 0700000000000000"
+    m.driver("a", neo(device("shown"), device("hidden", more=[shares])))
+    same(m.ask("d3d11=7", CLSHIM_HIDE="name:hidden").lines, ["hidden"])
+
+
+@case("windows")
+def new_adapters_are_a_cache_miss(m):
+    m.driver("a", simple("a"))
+    for luid, processes in (("1", 2), ("1", 1), ("2", 2)):
+        system(m, ("adapter", luid, "none", ""))
+        m.devices()
+        same(len({pid for pid, _, _ in m.journal()}), processes)
+
+
+@case("windows")
+def a_gpu_without_a_driver(m):
+    m.driver("a", simple("a", vendor=NVIDIA, luid=1))
+    system(m, ("dxgi", "1", "10de", "2684"), ("dxgi", "2", "8086", "3e98"), ("dxgi", "3", "1414", "8c"))
+    found = m.report("--doctor", cwd=m.bin)["problems"]
+    same([(p["code"], "8086:3e98" in p["message"]) for p in found], [("gpu-without-driver", True)])
+
+
+@case("windows")
+def an_elevated_process_takes_rules_but_no_code_from_the_user(m):
+    trusted = [m.mock(name, simple(name)) for name in "abc"]
+    planted = m.driver("planted", simple("planted"))
+    sections = "".join(f"[driver {p.stem}]\nlibrary = {m.text(p)}\n" for p in trusted)
+    m.write("bin/clshim.conf", "hide = name:a\n" + sections)
+    user = f"prefer = name:c\nsearch = {m.text(m.vendors)}\n[driver x]\nlibrary = {m.text(planted)}"
+    m.write(m.user_config, user)
+    m.environment.update(FAKE_ELEVATED=1, CLSHIM_CONFIG=None, OCL_ICD_FILENAMES=planted)
+    m.environment.update(CLSHIM_SEARCH=m.vendors, OPENCL_LAYERS=m.built("layer-a"))
+    same(m.ask("list").lines, ["c\tc", "b\tb"])
+    same(m.devices(CLSHIM_ONLY="name:b"), ["b"])
+    same(m.devices(CLSHIM_CONFIG=m.user_config), ["c", "a", "b"])
+    same(len({pid for pid, _, _ in m.journal()}), 3)
+    assert not (m.cache / "busy").exists()
+    ignored = [p["message"] for p in m.report("--doctor")["problems"] if p["code"] == "ignored-variable"]
+    assert any("OCL_ICD_FILENAMES" in message for message in ignored)
+    assert "planted" not in {name for _, name, _ in m.journal()}
+
+
+@case("windows")
+def the_dll_its_config_and_the_cache_may_lie_anywhere(m):
+    folder = m.mkdir("Ünï 驱动 and spaces")
+    m.bin = m.bin.rename(folder / "bin")
+    m.environment.update(FAKE_HOME=m.mkdir(ODD_FOLDER), CLSHIM_CONFIG=None)
+    m.write(m.bin / "clshim.conf", "prefer = cpu")
+    m.driver("a", simple("a"))
+    m.driver("b", simple("b", CPU))
+    m.driver("bad", "on platforms crash")
+    same(m.run("client", "list").devices, ["b", "a"])
+    same(len(list((m.folder / ODD_FOLDER / "clshim").glob("*-*"))), 3)
+
+
+@case("windows")
+def a_drivers_own_folder_is_searched_for_what_it_needs(m):
+    library = m.driver("own/a", simple("a"))
+    library.write_bytes(library.read_bytes().replace(b"msvcrt.dll", b"beside.dll"))
+    same(m.devices(), [])
+    # Wine's own C library, without the mark that would send Wine looking for its original.
+    system_folder = "system32" if m.target.name == "win64" else "syswow64"
+    original = m.target.folder.parent / "wine/prefix/drive_c/windows" / system_folder / "msvcrt.dll"
+    m.write(library.parent / "beside.dll", original.read_bytes().replace(b"Wine builtin", b"Just another"))
+    same(m.devices(), ["a"])
+
+
+@case("windows")
+def loading_the_dll_loads_nothing_else(m):
+    m.driver("a", simple("a"))
+    m.run("client", "no-such-command", status=None)
+    same(m.journal(), [])
+
+
+@case("win64")
+def a_real_kernel_on_the_hosts_pocl(m):
+    m.write("bin/clshim.conf", f"[driver host]\nlibrary = {m.text(m.built('wine-bridge'))}")
+    m.environment.update(FAKE_ELEVATED=1, OCL_ICD_VENDORS="pocl.icd", WINE_OPENCL="n,b")
+    result = m.run("first-device", HOME=m.home, CLSHIM_LOG="info")
+    assert result.out.startswith("1024 of 1024 squares correct on Portable Computing Language")
+    assert "clshim: platform 0 is Portable Computing Language" in result.err
+
+
+@case("windows")
+def a_program_built_the_msvc_way_links_the_import_library(m):
+    needs("clang", "lld-link")
+    triple = ("x86_64" if m.target.name == "win64" else "i686") + "-pc-windows-msvc"
+    source, library = ROOT / "tests/windows/msvc_caller.c", m.target.folder / "OpenCL.lib"
+    compile = ["clang", "--driver-mode=cl", f"--target={triple}", "/c", "/GS-", "/Focaller.obj", "--"]
+    link = ["lld-link", "/entry:start", "/subsystem:console", "/nodefaultlib", "/safeseh:no"]
+    subprocess.run([*compile, source], cwd=m.bin, check=True)
+    subprocess.run([*link, "caller.obj", library], cwd=m.bin, check=True)
+    m.write("bin/clshim.conf", f"[driver a]\nlibrary = {m.text(m.mock('a', *laptop()))}")
+    m.run("caller", status=2)

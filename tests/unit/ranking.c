@@ -1,0 +1,133 @@
+/* What must hold of the ranking on any machine, under any rules. */
+#include "fixtures.h"
+
+#include "policy/order.h"
+
+enum {
+    MACHINES = 3000
+};
+
+static const char *spell_out(struct arena *arena, const struct ranking *ranking)
+{
+    string_list words = {0};
+    FOR_EACH (ranked, ranking->platforms) {
+        *LIST_ADD(arena, words) = ranked->platform->suffix;
+        FOR_EACH (place, ranked->devices)
+            *LIST_ADD(arena, words) = place->subject.device->board_name;
+    }
+    FOR_EACH (place, ranking->devices)
+        *LIST_ADD(arena, words) = place->subject.device->board_name;
+    return text_join(arena, words, " ");
+}
+
+struct trial {
+    void (*check)(struct arena *, driver_list *, const struct rules *);
+};
+
+static void run_trial(struct arena *arena, void *trial)
+{
+    driver_list drivers = random_drivers(arena);
+    struct rules rules = random_rules(arena);
+    ((struct trial *)trial)->check(arena, &drivers, &rules);
+}
+
+#define PROPERTY(name)                                                                             \
+    static void check_##name(struct arena *, driver_list *, const struct rules *);                 \
+    TEST(name)                                                                                     \
+    {                                                                                              \
+        for (int i = 0; i < MACHINES; i++) {                                                       \
+            struct arena scratch = {0};                                                            \
+            CHECK(arena_try(&scratch, run_trial, &(struct trial){check_##name}));                  \
+            arena_free(&scratch);                                                                  \
+        }                                                                                          \
+    }                                                                                              \
+    static void check_##name(struct arena *arena, driver_list *drivers, const struct rules *rules)
+
+static int sign(int number)
+{
+    return COMPARE(number, 0);
+}
+
+PROPERTY(the_order_is_total)
+{
+    place_list places = rank(arena, drivers, rules).devices;
+    FOR_EACH (a, places)
+        FOR_EACH (b, places) {
+            int ab = sign(order_across_platforms(a, b));
+            CHECK((ab == 0) == (a == b) && ab == -sign(order_across_platforms(b, a)));
+            FOR_EACH (c, places)
+                CHECK(ab >= 0 || order_across_platforms(b, c) >= 0 ||
+                      order_across_platforms(a, c) < 0);
+        }
+}
+
+PROPERTY(shuffling_the_drivers_changes_nothing)
+{
+    struct ranking before = rank(arena, drivers, rules);
+    const char *expected = spell_out(arena, &before);
+    for (unsigned i = (unsigned)drivers->count; i > 1; i--) {
+        struct driver *a = &drivers->items[i - 1], *b = &drivers->items[check_random(i)], held = *a;
+        *a = *b;
+        *b = held;
+    }
+    struct ranking after = rank(arena, drivers, rules);
+    CHECK_TEXT(spell_out(arena, &after), expected);
+}
+
+PROPERTY(a_hidden_device_never_appears)
+{
+    struct ranking ranking = rank(arena, drivers, rules);
+    FOR_EACH (ranked, ranking.platforms) {
+        CHECK(ranked->devices.count || !ranked->platform->devices.count);
+        FOR_EACH (place, ranked->devices) {
+            CHECK(!rule_match(&rules->hide, &place->subject, MATCH_YES));
+            CHECK(!rules->only.selectors.count ||
+                  rule_match(&rules->only, &place->subject, MATCH_YES));
+        }
+    }
+}
+
+PROPERTY(every_device_is_shown_or_has_a_reason)
+{
+    struct ranking ranking = rank(arena, drivers, rules);
+    size_t expected = 0, accounted = ranking.devices.count;
+    FOR_EACH (driver, *drivers)
+        FOR_EACH (platform, driver->facts.platforms)
+            expected += platform->devices.count;
+    FOR_EACH (place, ranking.hidden) {
+        accounted += place->subject.device != NULL;
+        CHECK(place->hidden_by || place->other_build || rules->only.selectors.count);
+    }
+    CHECK(accounted == expected);
+}
+
+PROPERTY(the_first_device_is_a_preferred_one_if_any_is)
+{
+    struct ranking ranking = rank(arena, drivers, rules);
+    FOR_EACH (place, ranking.devices) {
+        const struct place *first = ranking.platforms.items[0].devices.items;
+        CHECK(first->subject.device == ranking.devices.items[0].subject.device);
+        CHECK(!place->preferred_by ||
+              (first->preferred_by && first->preferred_by <= place->preferred_by));
+    }
+}
+
+PROPERTY(best_is_the_device_that_would_come_first)
+{
+    struct rules unrestricted = *rules, best = *rules;
+    parse_rule(arena, RULE_ONLY, "none", &unrestricted.only);
+    parse_rule(arena, RULE_ONLY, "best", &best.only);
+    place_list all = rank(arena, drivers, &unrestricted).devices;
+    struct ranking one = rank(arena, drivers, &best);
+    CHECK(one.devices.count == (all.count > 0) && one.platforms.count == one.devices.count);
+    CHECK(!all.count || !one.devices.count ||
+          one.devices.items[0].subject.device == all.items[0].subject.device);
+}
+
+PROPERTY(a_driver_excluded_by_name_would_have_shown_nothing)
+{
+    struct ranking ranking = rank(arena, drivers, rules);
+    struct place why;
+    FOR_EACH (ranked, ranking.platforms)
+        CHECK(!rules_exclude(rules, ranked->driver, &why));
+}

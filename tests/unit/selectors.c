@@ -1,0 +1,146 @@
+#include "fixtures.h"
+
+#include "policy/adapters.h"
+#include "policy/explain.h"
+
+static driver_list sample_machine(struct arena *arena)
+{
+    driver_list drivers = {0};
+    struct platform *neo = add_platform(arena, add_driver(arena, &drivers, "/l/libigdrcl.so"),
+                                        "Intel(R) OpenCL", "Intel(R) Corporation");
+    add_device(arena, neo, "UHD", TYPE_GPU, 0x8086)->unified_memory = true;
+    struct device *xe = add_device(arena, neo, "Xe", TYPE_GPU, 0x8086);
+    xe->pci = (struct pci_address){true, 1, 0x83, 0, 0};
+    xe->device_id = 0x4905;
+    memcpy(xe->uuid, "\x01\x23\x45\x67\x89\xAB\xCD\xEF\x01\x23\x45\x67\x89\xAB\xCD\xEF", UUID_SIZE);
+    memcpy(xe->luid, "\xA5\xD1\0\0\0\0\0", LUID_SIZE);
+    add_device(arena, neo, "Core", TYPE_CPU, 0x8086);
+    add_device(arena,
+               add_platform(arena, add_driver(arena, &drivers, "/l/libpocl.so.2"), "P",
+                            "The pocl project"),
+               "pthread", TYPE_CPU, 0x8086);
+    struct platform *mesa =
+        add_platform(arena, add_driver(arena, &drivers, "/m/libx.so"), "rusticl", "Mesa/X.org");
+    add_device(arena, mesa, "(renoir, LLVM)", TYPE_GPU, 0x1002);
+    add_device(arena, mesa, "gfx1100", TYPE_GPU, 0x1002)->board_name = "Radeon RX 7900";
+    add_device(
+        arena,
+        add_platform(arena, add_driver(arena, &drivers, "/l/liby.so"), "Oclgrind", "Bristol"),
+        "Simulator", 15, 0);
+    return drivers;
+}
+
+TEST(each_term_means_its_devices)
+{
+    static const char *const rows[][2] = {
+        {"dgfx", "Xe gfx1100"},
+        {"DGPU", "Xe gfx1100"},
+        {" discrete ", "Xe gfx1100"},
+        {"igfx", "UHD (renoir, LLVM)"},
+        {"igpu+amd", "(renoir, LLVM)"},
+        {"intel-integrated", "UHD"},
+        {"cpu", "Core pthread"},
+        {"software", "Simulator"},
+        {"accelerator", ""},
+        {"intel", "Xe UHD Core"},
+        {"intel-cpu", "Core"},
+        {"amd-gpu", "gfx1100 (renoir, LLVM)"},
+        {"nvidia, arm, qualcomm", ""},
+        {"pocl", "pthread"},
+        {"rusticl + dgfx", "gfx1100"},
+        {"oclgrind", "Simulator"},
+        {"clover, clon12, clvk", ""},
+        {"driver:POCL", "pthread"},
+        {"driver:/m/+igfx", "(renoir, LLVM)"},
+        {"driver:some.icd+software", "Simulator"},
+        {"platform:intel*cl+cpu", "Core"},
+        {"name:rx 79??", "gfx1100"},
+        {"name : \"xe\"", "Xe"},
+        {"pci:0001:83:00.0", "Xe"},
+        {"pci:83:00.0", "Xe"},
+        {"pci:00000001:83:00.0", "Xe"},
+        {"pci:0000:83:00.0", ""},
+        {"pci:00:00.0", ""},
+        {"id:8086:4905", "Xe"},
+        {"id:0x8086:0x4905", "Xe"},
+        {"id:1002:4905", ""},
+        {"id:8086:0", ""},
+        {"uuid:01234567-89ab-cdef-0123-456789ABCDEF", "Xe"},
+        {"uuid:GPU-0123456789abcdef0123456789abcdef", "Xe"},
+        {"uuid:00000000000000000000000000000000", ""},
+        {"luid:a5d1-000000000000", "Xe"},
+        {"luid:0x000000000000D1A5", "Xe"},
+        {"luid:0000000000000000", ""},
+        {"driver:igdrcl+index:0.2", "Core"},
+        {"adapter:0, system", ""},
+        {",,software,, pocl,", "Simulator pthread"},
+        {"best", "Xe"},
+        {"cpu+best, igfx+best", "Core UHD"},
+        {"none", ""},
+    };
+    driver_list drivers = sample_machine(arena);
+    struct ranking ranking = rank(arena, &drivers, &(struct rules){.ignore_hardware = false});
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct rule rule;
+        CHECK_TEXT(parse_rule(arena, RULE_ONLY, rows[i][0], &rule), "");
+        place_list places = ranking_select(arena, &ranking, &rule);
+        string_list names = {0};
+        FOR_EACH (place, places)
+            *LIST_ADD(arena, names) = subject_name(&place->subject);
+        CHECK_TEXT(text_join(arena, names, " "), rows[i][1]);
+    }
+}
+
+TEST(a_malformed_term_is_named_and_matches_nothing)
+{
+    static const char *const rows[][2] = {
+        {"nvdia", "unknown selector \"nvdia\"; did you mean \"nvidia\"?"},
+        {"gpu+intel_dgfx", "unknown selector \"intel_dgfx\"; did you mean \"intel-dgfx\"?"},
+        {"nmae:Xe", "unknown selector \"nmae:Xe\"; did you mean \"name:Xe\"?"},
+        {"name:", "malformed selector \"name:\"; write it like name:Radeon"},
+        {"pci:83:00", "malformed selector \"pci:83:00\"; write it like pci:0000:03:00.0"},
+        {"id:18086:4905", "malformed selector \"id:18086:4905\"; write it like id:8086:4905"},
+        {"luid:a5d1", "malformed selector \"luid:a5d1\"; write it like luid:0123456789abcdef"},
+        {"best", "\"best\" works only in \"only\""},
+        {"empty", "\"empty\" works only in \"hide\""},
+        {"gpu+none", "\"none\" stands alone; it cannot be joined with +"},
+    };
+    driver_list drivers = sample_machine(arena);
+    struct ranking ranking = rank(arena, &drivers, &(struct rules){.ignore_hardware = false});
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct rule rule;
+        CHECK_TEXT(parse_rule(arena, RULE_PREFER, rows[i][0], &rule),
+                   text_format(arena, "RULE: %s", rows[i][1]));
+        CHECK(ranking_select(arena, &ranking, &rule).count == 0);
+    }
+}
+
+TEST(every_word_of_the_vocabulary_parses)
+{
+    string_list words = selector_vocabulary(arena);
+    FOR_EACH (word, words) {
+        struct rule rule;
+        CHECK(strchr(*word, ':') || !*parse_rule(arena, RULE_HIDE, *word, &rule) ||
+              !*parse_rule(arena, RULE_ONLY, *word, &rule));
+    }
+}
+
+TEST(an_old_driver_takes_its_identity_from_one_adapter_only)
+{
+    struct adapter known[] = {{{1}, 0x8086, 0x3E98}, {{2}, 0x8086, 0x4905}};
+    driver_list drivers = {0};
+    struct driver *driver = add_driver(arena, &drivers, "igdrcl64.dll");
+    struct platform *platform = add_platform(arena, driver, "Intel", "Intel");
+    add_device(arena, platform, "CPU", TYPE_CPU, 0x8086);
+    const struct device *gpu = add_device(arena, platform, "GPU", TYPE_GPU, 0x8086);
+
+    driver->registrations.items[0].adapter = (struct adapter){.luid = {2}};
+    LIST_ADD(arena, driver->registrations)->adapter = (struct adapter){{0}, 0x8086, 0x4905};
+    adapters_attach(&drivers, (adapter_list){known, 2});
+    CHECK(device_luid(gpu)[0] == 2 && device_pci_id(gpu) == 0x4905 && gpu->adapter_number == 2);
+    CHECK(platform->devices.items[0].adapter_number == 0);
+
+    LIST_ADD(arena, driver->registrations)->adapter = (struct adapter){.luid = {1}};
+    adapters_attach(&drivers, (adapter_list){known, 2});
+    CHECK(device_luid(gpu)[0] == 0 && device_pci_id(gpu) == 0 && gpu->adapter_number == 0);
+}

@@ -1,0 +1,44 @@
+/* A Windows that a test can script, put behind a module by swapping entries of its import table.
+ * The DLL that ships needs no switch for it.
+ *
+ *   FAKE_ELEVATED   leaves the process elevated, as every process is under Wine
+ *   FAKE_HOME       becomes APPDATA and LOCALAPPDATA, which Wine would override
+ *   FAKE_SYSTEM     a file of lines, with fields parted by tabs. TYPE is sz, multi, dword or none:
+ *       adapter  LUID  TYPE  PATH          a WDDM adapter
+ *       display  INSTANCE  TYPE  PATH  [restart | problem]
+ *       child    CLASS  TYPE  PATH  [restart | problem]      of the display above
+ *       package  NAME  FOLDER
+ *       dxgi     LUID  VENDOR  DEVICE
+ *       fail     FUNCTION  missing | error | grows | grows-for-ever | silent */
+#pragma once
+
+#include <stdbool.h>
+#include <windows.h>
+
+enum {
+    MOST_RECORDS = 32,
+    MOST_FIELDS = 5
+};
+
+struct record {
+    const wchar_t *fields[MOST_FIELDS]; /* "" past the last */
+};
+
+HMODULE fake_system_install(HMODULE module);
+
+/* The index-th line that starts with kind, or NULL. */
+const struct record *fake_record(const wchar_t *kind, size_t index);
+size_t fake_count(const wchar_t *kind);
+bool fake_fails(const wchar_t *function, const wchar_t *how);
+/* True if the list has just outgrown the caller's buffer. */
+bool fake_grows(const wchar_t *function);
+/* Adapters, keys and interfaces that are open; at exit any that remain are reported. */
+extern int fake_open_count;
+
+struct fake_function {
+    const char *name;
+    void (*function)(void);
+};
+
+/* Each ends with a NULL name. */
+extern const struct fake_function fake_discovery[], fake_dxgi[];

@@ -1,0 +1,48 @@
+#include "os/helper.h"
+
+#include "os/tool.h"
+#include "os/windows/win32.h"
+
+#include <fcntl.h>
+#include <io.h>
+
+static HANDLE channel;
+
+static LONG WINAPI end_quietly(EXCEPTION_POINTERS *exception)
+{
+    helper_end((int)exception->ExceptionRecord->ExceptionCode);
+}
+
+bool helper_begin(void)
+{
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+    SetUnhandledExceptionFilter(end_quietly);
+    HANDLE self = GetCurrentProcess(), output = GetStdHandle(STD_OUTPUT_HANDLE);
+    if (GetFileType(output) != FILE_TYPE_PIPE ||
+        !DuplicateHandle(self, output, self, &channel, 0, FALSE, DUPLICATE_SAME_ACCESS))
+        return false;
+    /* For this C library, and for any other that a driver brings. */
+    int nowhere = _open("NUL", _O_WRONLY);
+    return nowhere >= 0 && _dup2(nowhere, 1) == 0 &&
+           SetStdHandle(STD_OUTPUT_HANDLE, (HANDLE)_get_osfhandle(nowhere));
+}
+
+bool helper_send(const void *bytes, size_t size)
+{
+    DWORD written;
+    return WriteFile(channel, bytes, (DWORD)size, &written, NULL) && written == size;
+}
+
+void helper_end(int status)
+{
+    for (;;)
+        TerminateProcess(GetCurrentProcess(), (UINT)status);
+}
+
+void helper_host_loader(struct arena *arena)
+{
+    SetEnvironmentVariableW(L"CLSHIM_HIDE", L"driver:*");
+    const char *library = tool_library_path(arena);
+    if (library)
+        LoadLibraryW(wide_path(arena, library));
+}

@@ -1,0 +1,42 @@
+#include "os/tool.h"
+
+#include "os/files.h"
+#include "os/process.h"
+#include "os/windows/win32.h"
+
+#include <shellapi.h>
+
+static string_list read_arguments(struct arena *arena)
+{
+    int count = 0;
+    wchar_t **vector = CommandLineToArgvW(GetCommandLineW(), &count);
+    string_list arguments = {0};
+    for (int i = 1; i < count; i++)
+        *LIST_ADD(arena, arguments) = from_wide(arena, vector[i]);
+    LocalFree(vector);
+    return arguments;
+}
+
+int main(void)
+{
+    return tool_run(read_arguments);
+}
+
+bool tool_print(struct arena *arena, const char *text)
+{
+    return write_text(arena, STD_OUTPUT_HANDLE, text);
+}
+
+bool tool_output_has_colour(void)
+{
+    HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
+    DWORD mode;
+    return GetConsoleMode(output, &mode) &&
+           SetConsoleMode(output, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+const char *tool_library_path(struct arena *arena)
+{
+    const char *self = os_own_path(arena);
+    return self ? path_beside(arena, self, "OpenCL.dll") : NULL;
+}
