@@ -3,6 +3,7 @@
 # make test       runs the tests                        and say so first)
 # make lint       runs the linters
 # make bench      measures, beside other loaders
+# make fuzz, test-ports, compat, test-gpu    the longer checks; see docs/testing.md
 # make windows    OpenCL.dll and the tools, 64- and 32-bit
 # make install, uninstall, deb, dist-windows
 #
@@ -14,6 +15,11 @@ VERSION := $(shell sed -n 's/.*CLSHIM_VERSION "\(.*\)"/\1/p' src/base/version.h)
 MACHINE := $(shell $(CC) -dumpmachine)
 OS := $(if $(findstring mingw,$(MACHINE)),windows,posix)
 OBJ := $(BUILD)/obj
+
+# For another C library, /usr/include would bring this system's along, so only CL/ is let through.
+ifneq ($(findstring mingw,$(MACHINE))$(findstring musl-gcc,$(CC)),)
+OPENCL_HEADERS ?= $(OBJ)/khronos
+endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wformat=2 -Wundef -Wvla \
             -Wmissing-prototypes -Wstrict-prototypes -Wwrite-strings -Wno-format-nonliteral $(WERROR)
@@ -53,7 +59,7 @@ $(OBJ)/%.o: %.c Makefile mk/$(OS).mk | $(OBJ)/headers-found
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(OBJ)/headers-found:
-	@mkdir -p $(@D)
+	@mkdir -p $(OBJ)/khronos && ln -sfn /usr/include/CL $(OBJ)/khronos/CL
 	@echo '#include <CL/cl_version.h>' | $(COMPILE) -DCL_TARGET_OPENCL_VERSION=300 -E -x c - >/dev/null || { \
 	    echo 'The Khronos headers are missing: install opencl-c-headers, or set OPENCL_HEADERS.' >&2; \
 	    exit 1; }
@@ -77,5 +83,5 @@ win64 win32:
 clean:
 	rm -rf $(BUILD)
 
--include mk/tests.mk mk/checks.mk mk/compat.mk mk/install.mk
+include mk/install.mk mk/tests.mk mk/checks.mk mk/compat.mk
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

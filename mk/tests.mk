@@ -58,3 +58,12 @@ $(T)/clshim-list.exe: $(LIST_OBJECTS) $(TOOL_OBJECTS) $(FAKE_SYSTEM) $(CORE) | $
 
 $(T)/wine-bridge.dll: $(OBJ)/tests/windows/wine_bridge.o | $(T)
 	$(LINK) $(SHARED_FLAGS) -o $@ $^
+
+$(T)/measure: $(OBJ)/tests/bench/measure.o | all $(T)
+	$(LINK) -o $@ $< $(LIBRARY)
+
+FUZZERS := $(patsubst %,$(T)/fuzz-%,config selectors icd wire)
+.PHONY: fuzzers
+fuzzers: $(FUZZERS)
+$(FUZZERS): $(T)/fuzz-%: $(OBJ)/tests/fuzz/%.o $(call objects,tests/fuzz/entry.c tests/unit/check.c tests/unit/fixtures.c) $(CORE) | $(T)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)

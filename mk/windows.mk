@@ -1,14 +1,6 @@
 # The products on Windows, for the width that CC builds. `make windows` comes here once for each.
 
 AR := $(MACHINE)-ar
-ifeq ($(OPENCL_HEADERS),)
-# The system's include folder would bring its C library along, so only CL/ is let through.
-OPENCL_HEADERS := $(OBJ)/khronos
-$(OBJ)/headers-found: | $(OBJ)/khronos/CL
-$(OBJ)/khronos/CL:
-	@mkdir -p $(@D)
-	ln -sfn /usr/include/CL $@
-endif
 
 OWN_CPPFLAGS += -D_WIN32_WINNT=0x0602 -DWIN32_LEAN_AND_MEAN -D__USE_MINGW_ANSI_STDIO=1 \
                 -DIMAGE_BASE_SYMBOL='"$(if $(filter i686%,$(MACHINE)),_)__ImageBase"'

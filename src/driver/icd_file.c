@@ -3,6 +3,8 @@
 #include "base/lines.h"
 #include "os/files.h"
 
+#include <string.h>
+
 enum {
     MAX_FILE_KIB = 64
 };
@@ -15,6 +17,14 @@ static bool has_controls(const char *text)
     return false;
 }
 
+/* The other loaders overlook a NUL after the name, so only one with more behind it counts. */
+static bool has_inner_nul(const char *bytes, size_t size)
+{
+    while (size && (!bytes[size - 1] || text_is_space(bytes[size - 1])))
+        size--;
+    return memchr(bytes, '\0', size) != NULL;
+}
+
 const char *icd_file_parse(char *bytes, size_t size, const char **error)
 {
     struct lines lines;
@@ -22,13 +32,12 @@ const char *icd_file_parse(char *bytes, size_t size, const char **error)
         *error = "UTF-16 text; save it as UTF-8";
         return NULL;
     }
+    bool binary = has_inner_nul(bytes, size);
     char *line = lines_next(&lines);
     const char *library = line ? text_unquote(line) : "";
-    if (*library && !has_controls(library))
-        return library;
-    *error = *library || (line && lines.has_nul) ? "binary data, not the name of a library"
-                                                 : "names no library";
-    return NULL;
+    binary |= has_controls(library);
+    *error = binary ? "binary data, not the name of a library" : "names no library";
+    return *library && !binary ? library : NULL;
 }
 
 const char *icd_file_read(struct arena *arena, const char *path, const char **error)

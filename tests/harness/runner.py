@@ -45,7 +45,8 @@ def case(*traits, each=((),), alone=False):
     def register(function):
         for item in each:
             arguments = item if isinstance(item, tuple) else (item,)
-            label = ",".join(str(word) for word in arguments if isinstance(word, (str, int)))
+            words = (word for word in arguments if isinstance(word, (str, int)))
+            label = ",".join(ascii(word).strip("'") for word in words)
             name = f"{function.__module__.split('.')[-1]}.{function.__name__}"
             name += f"[{label[:60]}]" if arguments else ""
             CASES.append(Case(name, function, arguments, set(traits or ["suite"]), alone))
@@ -88,6 +89,7 @@ def main():
     parser.add_argument("targets", nargs="*", default=["native"], help=", ".join(TARGETS))
     parser.add_argument("-k", default="", metavar="TEXT", help="only cases with TEXT in the name")
     parser.add_argument("-v", action="store_true", help="name the cases that pass too")
+    parser.add_argument("-j", type=int, default=4, metavar="N", help="cases at a time")
     parser.add_argument("--folder", default="cases", help="where in tests/ the cases are")
     options = parser.parse_args()
     for module in sorted((ROOT / "tests" / options.folder).glob("*.py")):
@@ -100,7 +102,7 @@ def main():
         if target.windows:
             start_wine()
         try:
-            run_jobs([job for job in jobs if not job[1].alone], 4, options.v, counts)
+            run_jobs([job for job in jobs if not job[1].alone], options.j, options.v, counts)
             run_jobs([job for job in jobs if job[1].alone], 1, options.v, counts)
         finally:
             if target.windows:

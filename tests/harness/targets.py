@@ -47,13 +47,19 @@ TARGETS = {
         ),
         # Old sanitizer runtimes cannot cope with a new kernel's address randomization.
         Target("tsan", BUILD / "tsan", {"tsan"}, ["setarch", "-R"], {"TSAN_OPTIONS": SANITIZER}),
+        Target("fuzz", BUILD / "fuzz", {"fuzz"}, ["setarch", "-R"]),
         windows("win64"),
         windows("win32"),
         linux("clang", "glibc", "unloads"),
         linux("new-headers", "glibc", "unloads"),
         linux("i386", "glibc", "unloads"),
         linux("musl"),
-        linux("aarch64", "unloads", "emulated"),
+        linux(
+            "aarch64",
+            "unloads",
+            "emulated",
+            launcher=["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
+        ),
     ]
 }
 

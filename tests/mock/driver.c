@@ -218,6 +218,9 @@ static void *extension(const char *name)
         return function_address((any_function)get_function);
     if (script.icd2 && strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
         return function_address((any_function)set_dispatch_data);
+    /* ocl-icd, in the benchmarks, will not take this from the table. */
+    if (strcmp(name, "clGetPlatformInfo") == 0)
+        return function_address((any_function)get_platform_info);
     if (strcmp(name, "clStateMOCK") == 0)
         return &state;
     /* Any name of this form gives the library's file name, to show who was asked. */

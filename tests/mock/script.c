@@ -36,6 +36,15 @@ static int open_script(void)
 #endif
 }
 
+static bool is_set(const char *variable)
+{
+#ifdef _WIN32
+    return GetEnvironmentVariableA(variable, NULL, 0) > 0;
+#else
+    return getenv(variable) != NULL;
+#endif
+}
+
 static char *next_word(char **line)
 {
     char *word = *line;
@@ -84,7 +93,7 @@ static void read_line(char *line)
 {
     const char *word = next_word(&line);
     if (strcmp(word, "if") == 0) {
-        if (!getenv(next_word(&line)))
+        if (!is_set(next_word(&line)))
             return;
         word = next_word(&line);
     }

@@ -22,5 +22,8 @@ void check_register(const char *name, void (*test)(struct arena *, void *));
 void check_that(bool holds, const char *file, int line, const char *what);
 void check_text(const char *actual, const char *expected, const char *file, int line);
 
-/* Seeded: the same numbers on every run and system. */
+extern unsigned check_failures;
+
+/* From one seed, the same numbers on every system. */
+void check_seed(uint64_t seed);
 unsigned check_random(unsigned below);

@@ -36,6 +36,15 @@ static void *wrap(void *host)
 static cl_int CL_API_CALL platform_info(cl_platform_id platform, cl_platform_info query,
                                         size_t size, void *value, size_t *size_ret)
 {
+    /* Wine leaves cl_khr_icd out of the list. */
+    static const char extensions[] = "cl_khr_icd";
+    if (query == CL_PLATFORM_EXTENSIONS) {
+        if (size >= sizeof extensions)
+            memcpy(value, extensions, sizeof extensions);
+        if (size_ret)
+            *size_ret = sizeof extensions;
+        return CL_SUCCESS;
+    }
     return HOST(clGetPlatformInfo)(unwrap(platform), query, size, value, size_ret);
 }
 

@@ -93,7 +93,7 @@ static void add_from_defaults(struct arena *arena, string_list *paths, const cha
 #ifdef MULTIARCH
     add_from_folders(arena, paths, "/usr/lib/" MULTIARCH, name);
 #endif
-    add_from_folders(arena, paths, "/lib:/usr/lib64:/usr/lib", name);
+    add_from_folders(arena, paths, "/lib:/usr/lib64:/usr/lib:/usr/local/lib", name);
 }
 
 string_list os_library_candidates(struct arena *arena, const char *name)

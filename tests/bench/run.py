@@ -1,0 +1,198 @@
+#!/usr/bin/env python3
+"""Measures clshim beside other loaders in one run. Contestants take turns; figures are medians."""
+
+import argparse
+import os
+import shutil
+import statistics
+import struct
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Callable, Optional
+
+Variables = dict[str, str]
+
+
+@dataclass
+class Contestant:
+    library: Path
+    variables: Variables = field(default_factory=dict)
+    cold: bool = False
+
+
+@dataclass
+class Sample:
+    milliseconds: float
+    mebibytes: float
+    printed: float
+
+
+class Bench:
+    def __init__(self, build: Path, peers: dict[str, Path], scratch: Path) -> None:
+        self.build, self.peers, self.scratch = build, peers, scratch
+        self.clshim = build / "lib/libOpenCL.so.1"
+
+    def run(self, who: Contestant, *arguments: str, through: tuple[str, ...] = ()) -> Sample:
+        folder = self.scratch / str(who.library).replace("/", "_")
+        if not folder.exists():
+            folder.mkdir()
+            (folder / "libOpenCL.so.1").symlink_to(who.library)
+        cache = self.scratch / ("cold" if who.cold else "warm")
+        shutil.rmtree(self.scratch / "cold", ignore_errors=True)
+        path = ":".join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))
+        own = {"LD_LIBRARY_PATH": path, "XDG_CACHE_HOME": str(cache), "CLSHIM_CONFIG": "none"}
+        command = [*through, str(self.build / "tests/measure"), *arguments]
+
+        start = time.perf_counter()
+        environment = {**os.environ, **own, **who.variables}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            elapsed = time.perf_counter() - start
+            lines = process.communicate()[0].decode().splitlines()
+        if status or not who.library.samefile(lines[0]):
+            raise SystemExit(f"{command} failed under {who.library}")
+        return Sample(elapsed * 1000, usage.ru_maxrss / 1024, float(lines[1]) if lines[1:] else 0)
+
+    def race(self, field: dict[str, Contestant], rounds: int, *arguments: str) -> dict[str, Sample]:
+        turns = [[self.run(who, *arguments) for who in field.values()] for _ in range(rounds + 1)]
+        return {
+            name: Sample(
+                statistics.median(turn[i].milliseconds for turn in turns[1:]),
+                statistics.median(turn[i].mebibytes for turn in turns[1:]),
+                statistics.median(turn[i].printed for turn in turns[1:]),
+            )
+            for i, name in enumerate(field)
+        }
+
+    def mocks(self, count: int, first_line: str = "omit nothing") -> Variables:
+        """A folder of mock drivers with one GPU each."""
+        texts = {0x901: "OpenCL 3.0", 0x902: "mock", 0x903: "", 0x904: "cl_khr_icd", 0x920: "M"}
+        answers = [f"answer {query:x} {text.encode().hex()}00" for query, text in texts.items()]
+        gpu = f"answer 1000 {struct.pack('Q', 4).hex()}"
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        for number in range(count):
+            library = shutil.copy(self.build / "tests/mock.so", folder / f"{number}.so")
+            script = [first_line, "platform", *answers, "device", gpu, ""]
+            Path(f"{library}.mock").write_text("\n".join(script))
+            (folder / f"{number}.icd").write_text(f"{library}\n")
+        return {"OCL_ICD_VENDORS": str(folder), "OCL_ICD_FILENAMES": ""}
+
+    def instructions(self, who: Contestant, call: str) -> float:
+        """Executed in the loader's own file, for each call."""
+        count, profile = 10_000, self.scratch / "callgrind.out"
+        options = ("--toggle-collect=counted_calls*", "--compress-strings=no", "--compress-pos=no")
+        valgrind = ("valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={profile}")
+        self.run(who, call, str(count), through=(*valgrind, *options))
+        total, in_loader, previous = 0, False, ""
+        for line in profile.read_text().splitlines():
+            if line.startswith("ob="):
+                in_loader = Path(line[3:]).resolve() == who.library.resolve()
+            elif in_loader and line[:1].isdigit() and not previous.startswith("calls="):
+                total += int(line.split()[1])
+            previous = line
+        return total / count
+
+
+def calls(bench: Bench) -> None:
+    icd1, icd2 = bench.mocks(1), bench.mocks(1, "icd2")
+    loaders = {**bench.peers, "clshim": bench.clshim}
+    field = {name: Contestant(library, icd1) for name, library in loaders.items()}
+    for name, library in loaders.items():
+        if b"clIcdSetPlatformDispatchDataKHR" in library.read_bytes():
+            field[f"{name}, ICD 2"] = Contestant(library, icd2)
+    for call, title in (("argument", "clSetKernelArg"), ("enqueue", "clEnqueueNDRangeKernel")):
+        print(f"\n{title:28} instructions   ns, with the mock driver's share")
+        timed = bench.race(field, 9, call, "10000000")
+        base = next(iter(timed.values())).printed
+        for name, who in field.items():
+            count, ns = bench.instructions(who, call), timed[name].printed
+            print(f"  {name:26} {count:12.1f} {ns:8.2f}  ({ns / base:.2f})")
+
+
+def print_starts(title: str, results: dict[str, Sample]) -> None:
+    print(f"\n{title:40}       ms      MiB")
+    for name, sample in results.items():
+        print(f"  {name:38} {sample.milliseconds:8.1f} {sample.mebibytes:8.1f}")
+
+
+def compare(results: dict[str, Sample], ours: str, theirs: str, target: Optional[float]) -> None:
+    a, b = results[ours], results[theirs]
+    times, memory = a.milliseconds / b.milliseconds, a.mebibytes / b.mebibytes
+    goal = f"; target {target}" if target else ""
+    print(f"  {ours} / {theirs}: time {times:.2f}, memory {memory:.2f}{goal}")
+
+
+def starting_field(bench: Bench, variables: Variables) -> dict[str, Contestant]:
+    return {
+        **{name: Contestant(library, variables) for name, library in bench.peers.items()},
+        "warm": Contestant(bench.clshim, variables),
+        "cold": Contestant(bench.clshim, variables, cold=True),
+        "probe off": Contestant(bench.clshim, {**variables, "CLSHIM_PROBE": "off"}),
+    }
+
+
+def start(bench: Bench) -> None:
+    variables = {"RUSTICL_ENABLE": "llvmpipe", "CLSHIM_PREFER": "pocl"}
+    alone = {**variables, "OCL_ICD_VENDORS": "pocl.icd"}
+    field = starting_field(bench, variables)
+    field["warm, only pocl"] = Contestant(bench.clshim, {**variables, "CLSHIM_ONLY": "pocl"})
+    field["ocl-icd with PoCL alone"] = Contestant(bench.peers["ocl-icd"], alone)
+    results = bench.race(field, 21, "first", "Portable")
+    print_starts("To PoCL's first device, whole process", results)
+    for name in bench.peers:
+        compare(results, "warm", name, 0.25 if name == "ocl-icd" else 1.1)
+    compare(results, "warm, only pocl", "ocl-icd with PoCL alone", 1.15)
+    compare(results, "cold", "ocl-icd", 1.6)
+
+
+def scale(bench: Bench) -> None:
+    field = {f"{n} drivers": Contestant(bench.clshim, bench.mocks(n)) for n in (10, 100)}
+    results = bench.race(field, 21, "first", "")
+    # Not memory: a process this small still shows the peak of the Python that started it.
+    few, many = (sample.milliseconds for sample in results.values())
+    print(f"\nMock drivers, warm: 10 in {few:.1f} ms, 100 in {many:.1f} ms")
+    print(f"  100 / 10: time {many / few:.2f}; target 12")
+
+
+def nvidia(bench: Bench) -> None:
+    """Registers PoCL and NVIDIA's driver in the one way that every loader reads."""
+    for name, library in (("pocl", "libpocl.so.2"), ("nvidia", "libnvidia-opencl.so.1")):
+        (bench.scratch / f"{name}.icd").write_text(library + "\n")
+    field = starting_field(bench, {"OCL_ICD_VENDORS": str(bench.scratch), "OCL_ICD_FILENAMES": ""})
+    results = bench.race(field, 7, "first", "NVIDIA")
+    print_starts("To NVIDIA's first device, whole process", results)
+    for name in bench.peers:
+        compare(results, "warm", name, None)
+        compare(results, "cold", name, None)
+    print("\nKernel launches a second")
+    launches = bench.race({name: field[name] for name in [*bench.peers, "warm"]}, 5, "launch", "NV")
+    for name, sample in launches.items():
+        ratio = sample.printed / launches["ocl-icd"].printed
+        print(f"  {name.replace('warm', 'clshim'):26} {sample.printed:10.0f}  ({ratio:.2f})")
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {p.__name__: p for p in (calls, start, scale, nvidia)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--peer", action="append", default=[], metavar="NAME=PATH")
+    options = parser.parse_args()
+    peers = {"ocl-icd": Path(f"/usr/lib/{os.uname().machine}-linux-gnu/libOpenCL.so.1")}
+    for peer in options.peer:
+        name, _, path = peer.rpartition("=")
+        peers[name or path] = Path(path).resolve()
+    for wrong in [*(p for p in peers.values() if not p.is_file()), *set(options.parts) - set(PARTS)]:
+        parser.error(f"there is no {wrong}")
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in options.parts or ["calls", "start", "scale"]:
+            PARTS[part](Bench(options.build.resolve(), peers, Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()

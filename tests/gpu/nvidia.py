@@ -1,0 +1,81 @@
+"""A machine with one NVIDIA GPU and PoCL, where no .icd file registers NVIDIA's driver."""
+
+import os
+import re
+import shlex
+from glob import glob
+
+from harness import Skip, case, needs, same
+
+DRIVERS = "libpocl.so.2:libnvidia-opencl.so.1"
+
+
+def gpu(m):
+    """What nvidia-smi says of it: name, bus id, PCI ids and UUID."""
+    needs("nvidia-smi")
+    m.environment.update(OCL_ICD_VENDORS=None, OCL_ICD_FILENAMES=DRIVERS)
+    m.environment["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH")
+    query = "--query-gpu=name,pci.bus_id,pci.device_id,uuid"
+    return m.run("nvidia-smi", query, "--format=csv,noheader").lines[0].split(", ")
+
+
+def kernel_runs_on(m, **variables):
+    result = m.run("clshim-run", m.program("first-device"), CLSHIM_LOG="info", **variables)
+    assert "clshim: platform 0 is" in result.err
+    return result.out.removeprefix("1024 of 1024 squares correct on ").strip()
+
+
+def devices(m, **variables):
+    return m.run("clshim-run", m.program("client"), "list", **variables).devices
+
+
+@case("native", each=["on", "off"])
+def each_device_runs_a_checked_kernel(m, probe):
+    name = gpu(m)[0]
+    m.environment["CLSHIM_PROBE"] = probe
+    same(kernel_runs_on(m, CLSHIM_PREFER="nvidia"), f"NVIDIA CUDA: {name}")
+    assert kernel_runs_on(m, CLSHIM_PREFER="cpu").startswith("Portable Computing Language: ")
+
+
+@case("native")
+def it_is_discrete_and_its_identities_select_it(m):
+    name, bus, ids, uuid = gpu(m)
+    report = m.report()
+    kinds = {d["name"]: d["kind"] for p in report["platforms"] for d in p["devices"]}
+    same(kinds[name], "dgfx")
+    for selector in (f"pci:{bus}", f"id:{ids[6:]}:{ids[2:6]}", f"uuid:{uuid}", "nvidia-dgfx"):
+        same(devices(m, CLSHIM_ONLY=selector), [name])
+
+
+@case("native")
+def cuda_visible_devices_holds_with_a_warm_cache(m):
+    name = gpu(m)[0]
+    for _ in ("cold", "warm"):
+        assert name in devices(m)
+        remaining = devices(m, CUDA_VISIBLE_DEVICES="")
+        assert remaining and name not in remaining
+
+
+def problem(m, code, **variables):
+    found = [p for p in m.report("--doctor", **variables)["problems"] if p["code"] == code]
+    same(len(found), 1)
+    return found[0]
+
+
+@case("native")
+def the_doctor_finds_the_unregistered_driver_and_its_fix_works(m):
+    name = gpu(m)[0]
+    m.environment["OCL_ICD_FILENAMES"] = None
+    if name in devices(m):
+        raise Skip("NVIDIA's driver is registered here")
+    command = re.search("`export (.*?)`", problem(m, "unregistered-driver")["fix"]).group(1)
+    variable, value = shlex.split(command)[0].split("=")
+    same(kernel_runs_on(m, **{variable: value}), f"NVIDIA CUDA: {name}")
+
+
+@case("native")
+def the_doctor_reports_cudas_loader(m):
+    gpu(m)
+    if not glob("/usr/local/cuda*/**/libOpenCL.so.1", recursive=True):
+        raise Skip("CUDA's loader is not installed")
+    assert re.search(r"In search order: \S*cuda", problem(m, "shadowed-loader")["message"])
