@@ -31,10 +31,9 @@ static const char *library_prefix(struct arena *arena, const struct driver *driv
 /* A hang is held against a library in every environment, or each would pay the timeout anew. */
 static uint64_t key_of(const struct cache *cache, const struct driver *driver, bool hung)
 {
-    const uint64_t parts[] = {sizeof(void *), driver->file_stamp, cache->machine,
-                              hung ? 0 : cache->environment};
-    return hash_bytes(hash_text(hash_text(HASH_START, CLSHIM_VERSION), driver->located), parts,
-                      sizeof parts);
+    return HASH_NUMBERS(hash_text(hash_text(HASH_START, CLSHIM_VERSION), driver->located),
+                        sizeof(void *), driver->file_stamp, cache->machine,
+                        hung ? 0 : cache->environment);
 }
 
 static const char *entry_path(struct arena *arena, const struct cache *cache,

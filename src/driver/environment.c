@@ -104,7 +104,7 @@ uint64_t environment_stamp(string_list variables)
             continue;
         /* Hashed twice: a plain sum of FNV values lets two small changes cancel. */
         uint64_t hash = hash_text(HASH_START, *variable);
-        stamp += hash_bytes(hash, &hash, sizeof hash);
+        stamp += HASH_NUMBERS(hash, hash);
     }
     return stamp;
 }

@@ -161,7 +161,9 @@ def nvidia(bench: Bench) -> None:
     """Registers PoCL and NVIDIA's driver in the one way that every loader reads."""
     for name, library in (("pocl", "libpocl.so.2"), ("nvidia", "libnvidia-opencl.so.1")):
         (bench.scratch / f"{name}.icd").write_text(library + "\n")
-    field = starting_field(bench, {"OCL_ICD_VENDORS": str(bench.scratch), "OCL_ICD_FILENAMES": ""})
+    # CUDA's loader joins a file's name to the folder's with no slash between.
+    folder = f"{bench.scratch}/"
+    field = starting_field(bench, {"OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": ""})
     results = bench.race(field, 7, "first", "NVIDIA")
     print_starts("To NVIDIA's first device, whole process", results)
     for name in bench.peers:
@@ -187,7 +189,10 @@ def main() -> None:
     for peer in options.peer:
         name, _, path = peer.rpartition("=")
         peers[name or path] = Path(path).resolve()
-    for wrong in [*(p for p in peers.values() if not p.is_file()), *set(options.parts) - set(PARTS)]:
+    for wrong in [
+        *(p for p in peers.values() if not p.is_file()),
+        *set(options.parts) - set(PARTS),
+    ]:
         parser.error(f"there is no {wrong}")
     with tempfile.TemporaryDirectory() as scratch:
         for part in options.parts or ["calls", "start", "scale"]:

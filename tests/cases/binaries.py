@@ -31,7 +31,9 @@ def the_dll_exports_plain_names_and_needs_only_windows(m):
     names = [symbol.split("@")[0] for symbol in GOLDEN]
     expected = [n for n in names if not n.endswith(("KHR", "EXT")) or "GLsync" in n]
     headers = output("x86_64-w64-mingw32-objdump", "-p", m.library)
-    same((re.findall(r"^\t\[ *\d+\] (\S+)$", headers, re.M), len(expected)), (sorted(expected), 125))
+    same(
+        (re.findall(r"^\t\[ *\d+\] (\S+)$", headers, re.M), len(expected)), (sorted(expected), 125)
+    )
     assert "clshim OpenCL ICD loader".encode("utf-16-le") in m.library.read_bytes()
     for name in ("OpenCL.dll", "clshim-list.exe", "clshim-probe.exe"):
         headers = output("x86_64-w64-mingw32-objdump", "-p", m.target.folder / name)
@@ -53,4 +55,9 @@ def each_folder_includes_only_those_beneath_it(m):
 def the_header_compiles_alone(m, compiler, language, standard):
     source = "#include <clshim.h>\nclSelectDevicesCLSHIM_fn f = clSelectDevicesCLSHIM;\n"
     flags = ["-DCL_TARGET_OPENCL_VERSION=120", "-Wall", "-Wpedantic", "-Werror", "-fsyntax-only"]
-    same(output(compiler, standard, *flags, f"-I{ROOT}/include", "-x", language, m.write("a", source)), "")
+    same(
+        output(
+            compiler, standard, *flags, f"-I{ROOT}/include", "-x", language, m.write("a", source)
+        ),
+        "",
+    )

@@ -13,7 +13,17 @@ def statuses(m, **variables):
     return {driver["name"]: driver["status"] for driver in m.report(**variables)["drivers"]}
 
 
-@case(each=["{}", "\ufeff{}\r\n", " \t{} \t\n", "\n{}\nsecond line\n", '"{}"\n', "# note\n{}\n", "{}\0\n"])
+@case(
+    each=[
+        "{}",
+        "\ufeff{}\r\n",
+        " \t{} \t\n",
+        "\n{}\nsecond line\n",
+        '"{}"\n',
+        "# note\n{}\n",
+        "{}\0\n",
+    ]
+)
 def icd_files_as_people_write_them(m, form):
     m.write("vendors/a.icd", form.format(m.text(m.mock("a b", simple("a")))))
     m.write("vendors/b.icd.disabled", m.text(m.mock("b", simple("b"))))

@@ -8,6 +8,10 @@ import shutil
 from harness import AMD, CPU, GPU, Skip, amd, case, device, same, simple
 
 
+INSTALLABLE = ["nvidia-opencl.so.1", "amdocl64.so", "igdrcl.so", "intelocl.so", "pocl.so.2"]
+INSTALLABLE += ["RusticlOpenCL.so.1", "MesaOpenCL.so.1"]
+
+
 def healthy(m):
     m.driver("good", simple("good"))
     if m.windows:
@@ -18,8 +22,8 @@ def healthy(m):
         m.mount_etc()
         m.write(m.mount("/dev") / "null", "")
         m.environment["LD_LIBRARY_PATH"] = m.library.parent
-        if os.path.isdir("/etc/OpenCL"):
-            shutil.copytree("/etc/OpenCL", m.mounts["/etc"] / "OpenCL")
+        for name in INSTALLABLE:
+            m.write(m.mounts["/etc"] / f"OpenCL/vendors/{name}.icd", f"lib{name}")
 
 
 def problems(m, **variables):
@@ -134,7 +138,7 @@ def unregistered_driver(m):
     library = m.mock("container/libnvidia-opencl", simple("H100"))
     (library.parent / "libnvidia-opencl.so.1").symlink_to(library)
     m.environment["LD_LIBRARY_PATH"] = [m.library.parent, library.parent]
-    set_aside = m.write(m.mounts["/etc"] / "OpenCL/vendors/nvidia.icd", "libnvidia-opencl.so.1")
+    set_aside = m.mounts["/etc"] / "OpenCL/vendors/nvidia-opencl.so.1.icd"
     same(problems(m), [])
     set_aside.unlink()
     m.config("")
@@ -177,7 +181,11 @@ def plug_in(m, address, vendor, kind="0x030000"):
 
 @case(
     "native",
-    each=[("0x1002", "RUSTICL_ENABLE"), ("0x8086", "intel-opencl-icd"), ("0x10de", "nvidia-opencl")],
+    each=[
+        ("0x1002", "RUSTICL_ENABLE"),
+        ("0x8086", "intel-opencl-icd"),
+        ("0x10de", "nvidia-opencl"),
+    ],
 )
 def gpu_without_driver(m, vendor, advice):
     healthy(m)

@@ -1,4 +1,4 @@
-"""Every entry point reaches the right slot with the right arguments, or fails with its own error."""
+"""Every entry point reaches the right slot with the right arguments, or gets its own error."""
 
 from harness import CPU, case, device, platform, same, simple
 
@@ -111,7 +111,9 @@ def wrong_arguments_get_their_errors(m):
 
 @case()
 def without_drivers_calls_answer(m):
-    result = m.ask("platforms", "null-platform", "devices=null,4", "context=null,4", "suffix=clWhoX")
+    result = m.ask(
+        "platforms", "null-platform", "devices=null,4", "context=null,4", "suffix=clWhoX"
+    )
     same(result.lines, ["error -1001, count 0", *["error -32"] * 3, "nobody"])
 
 
@@ -126,5 +128,7 @@ def extensions_by_platform_and_by_suffix(m):
     m.driver("a", platform("a", device("a", CPU), suffix="SAME"))
     m.driver("b", platform("b", device("b"), suffix="SAME"))
     m.driver("c", platform("c", suffix="OLD", version="1.1"))
-    result = m.ask("who=0", "who=1", "who=2", "suffix=clWhoSAME", "suffix=clWhoOLD", "suffix=clWhoX")
+    result = m.ask(
+        "who=0", "who=1", "who=2", "suffix=clWhoSAME", "suffix=clWhoOLD", "suffix=clWhoX"
+    )
     same(result.lines, [name + m.shared for name in "bacbc"] + ["nobody"])

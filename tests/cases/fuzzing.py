@@ -17,7 +17,7 @@ SAMPLE = re.sub(rb"(?m)^#(?=\S)|^#.*\n|^\n", b"", (ROOT / "config/clshim.conf").
 SEEDS = {
     "config": [SAMPLE, b'\xef\xbb\xbf[app "ff*"] # c\r\nsearch = ~/a, "${S}/b" ; c\r\n'],
     "selectors": [
-        b"intel-dgfx,name:a*b?+gpu,pci:0000:01:00.0,id:8086:4905\0best+system,index:0.1,adapter:1\0",
+        b"intel-dgfx,name:a*b?+gpu,pci:0000:01:00.0,id:8086:4905\0best+system,index:0.1,adapter:1",
         b"uuid:0123456789abcdef0123456789abcdef,luid:0123456789abcdef\0\0duplicate,empty,driver:/1",
     ],
     "icd": [b"\xef\xbb\xbf 'libpocl.so.2' \r\n", b"\xff\xfel\0"],

@@ -105,7 +105,9 @@ def calls_from_an_exit_handler(m):
     same(m.ask("at-exit", "list").lines, ["a\ta"] * 2)
 
 
-@case("glibc", each=[(script, early) for script in ("icd2", "omit clFinish") for early in ("", "1")])
+@case(
+    "glibc", each=[(script, early) for script in ("icd2", "omit clFinish") for early in ("", "1")]
+)
 def calls_from_a_destructor_that_runs_after_ours(m, script, early):
     m.driver("a", script, platform("a", device("a"), extensions=UNLOADABLE))
     preload = [m.library, m.built("late_caller")]

@@ -46,7 +46,9 @@ def json_has_the_promised_keys(m):
     first = report["platforms"][0]
     same(report["schema"], 1)
     same([first[key] for key in ("vendor", "driver")], ["Intel(R) Corporation", "intel"])
-    expected = dict(name=XE_MAX, kind="dgfx", pci="0000:03:00.0", why="discrete GPU", id="8086:4905")
+    expected = dict(
+        name=XE_MAX, kind="dgfx", pci="0000:03:00.0", why="discrete GPU", id="8086:4905"
+    )
     same({key: first["devices"][0][key] for key in expected}, expected)
     assert {"name", "library", "source", "status", "reason"} <= set(report["drivers"][0])
     same(set(report["problems"][0]), {"code", "message", "fix"})
@@ -80,7 +82,9 @@ def a_drivers_text_stays_text(m):
 def verbose_decodes_and_marks_what_fails(m):
     more = [answer(0x101F, (8 << 30).to_bytes(8, "little")), answer(0x101B, bytes([6] + [0] * 7))]
     m.driver("amd", amd(device("gfx1100", GPU, AMD, pci=0x83, id=0x744C, board="RX", more=more)))
-    shown = dict(columns(line) for line in m.run("clshim-list", "--verbose").lines if len(columns(line)) == 2)
+    shown = dict(
+        columns(line) for line in m.run("clshim-list", "--verbose").lines if len(columns(line)) == 2
+    )
     expected = {
         "ICD suffix": "AMD",
         "vendor id": "0x1002",

@@ -70,7 +70,9 @@ def apu_and_card(m, _, unified):
         ("context=null,1", first),
     ]:
         same(m.ask(command).rows, [expected])
-    same([d["pci"] for d in m.report()["platforms"][0]["devices"]], ["0000:03:00.0", "0000:c5:00.0"])
+    same(
+        [d["pci"] for d in m.report()["platforms"][0]["devices"]], ["0000:03:00.0", "0000:c5:00.0"]
+    )
 
 
 @case()

@@ -86,7 +86,9 @@ def select_devices(m):
     assert 'clSelectDevicesCLSHIM: unknown selector "gpus"' in result.err
 
 
-@case(each=[("HIDE", "driver:amd"), ("HIDE", "pocl"), ("ONLY", "driver:nvidia"), ("ONLY", "clover")])
+@case(
+    each=[("HIDE", "driver:amd"), ("HIDE", "pocl"), ("ONLY", "driver:nvidia"), ("ONLY", "clover")]
+)
 def a_driver_excluded_by_name_is_never_opened(m, key, rule):
     workstation(m)
     m.run("client", "list", **{f"CLSHIM_{key}": rule})
@@ -138,7 +140,9 @@ def default_platform_variable(m):
 
 @case()
 def custom_and_unavailable_devices_keep_their_ways(m):
-    custom, busy = device("custom", CUSTOM, more=["custom"]), device("busy", more=[answer(0x1027, 0)])
+    custom, busy = device("custom", CUSTOM, more=["custom"]), device(
+        "busy", more=[answer(0x1027, 0)]
+    )
     m.driver("x", platform("x", device("cpu", CPU), busy, custom))
     result = m.ask("devices=0,0xffffffff", "devices=0,16", "context=0,6", "context=0,4")
     same(result.rows, [["busy", "cpu"], ["custom"], ["cpu"], ["error -2"]])

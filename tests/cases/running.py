@@ -19,7 +19,9 @@ def build(m, name, source, *flags):
         (bundled.parent / "libOpenCL.so").symlink_to("libOpenCL.so.1")
     rpath = f"-Wl,--disable-new-dtags,-rpath,{bundled.parent}"
     objects = m.target.folder / "obj/tests/programs" / f"{source}.o"
-    subprocess.run(["cc", objects, "-o", m.folder / name, rpath, f"-L{bundled.parent}", *flags], check=True)
+    subprocess.run(
+        ["cc", objects, "-o", m.folder / name, rpath, f"-L{bundled.parent}", *flags], check=True
+    )
     return m.folder / name
 
 
@@ -58,7 +60,10 @@ def options_become_rules(m):
 
 @case("native")
 def status_signals_and_arguments_pass_through(m):
-    same(m.run("clshim-run", "sh", "-c", 'echo "$1"; exit 7', "-", "--only", status=7).out, "--only\n")
+    same(
+        m.run("clshim-run", "sh", "-c", 'echo "$1"; exit 7', "-", "--only", status=7).out,
+        "--only\n",
+    )
     m.run("clshim-run", "sh", "-c", "kill -SEGV $$", status=-signal.SIGSEGV)
     waiting = m.start("clshim-run", "sh", "-c", "echo; exec sleep 60")
     waiting.stdout.readline()
@@ -66,7 +71,13 @@ def status_signals_and_arguments_pass_through(m):
     m.finish(waiting, status=-signal.SIGTERM)
     assert "absent: " in m.run("clshim-run", "absent", status=127).err
     m.run("clshim-run", m.write("text", ""), status=126)
-    for wrong in ([], ["--"], ["--prefer"], ["--prefer", "--", "true"], ["--perfer", "gpu", "true"]):
+    for wrong in (
+        [],
+        ["--"],
+        ["--prefer"],
+        ["--prefer", "--", "true"],
+        ["--perfer", "gpu", "true"],
+    ):
         assert "--help" in m.run("clshim-run", *wrong, status=2).err
 
 

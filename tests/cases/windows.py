@@ -32,7 +32,9 @@ def registry(m, key, values, view=None):
     def load(*lines):
         text = "\r\n".join(["Windows Registry Editor Version 5.00", "", *lines, ""])
         file = m.write("change.reg", text.encode("utf-16"))
-        subprocess.run([*m.target.launcher, "reg", "import", m.text(file)], check=True, capture_output=True)
+        subprocess.run(
+            [*m.target.launcher, "reg", "import", m.text(file)], check=True, capture_output=True
+        )
 
     names = [m.text(name).replace("\\", "\\\\") for name in values]
     load(f"[{path}\\OpenCL\\{key}]", *(f'"{n}"={v}' for n, v in zip(names, values.values())))
@@ -45,7 +47,9 @@ def registry(m, key, values, view=None):
 @case("windows", alone=True)
 def the_vendors_key(m):
     other = {"win64": "win32", "win32": "win64"}[m.target.name]
-    foreign = m.write("foreign.dll", (m.target.folder.parent / other / "tests/mock.dll").read_bytes())
+    foreign = m.write(
+        "foreign.dll", (m.target.folder.parent / other / "tests/mock.dll").read_bytes()
+    )
     values = {
         m.mock("a-string", simple("string")): '"0"',
         m.mock("b-binary", simple("binary")): "hex:" + ",".join(["00"] * 99),
@@ -154,7 +158,9 @@ def intel_laptop(m, old, source="adapter", first=UHD):
     system(m, *sources, *(order if first == UHD else order[::-1]), ("dxgi", "f", "1414", "8c"))
 
 
-@case("windows", each=[("new", False, "adapter"), ("old", True, "adapter"), ("old", True, "display")])
+@case(
+    "windows", each=[("new", False, "adapter"), ("old", True, "adapter"), ("old", True, "display")]
+)
 def the_video_program_works_on_either_adapter(m, _, old, source):
     intel_laptop(m, old, source)
     on_uhd, on_xe = f"d3d11={UHD_LUID:x}", f"d3d11={XE_MAX_LUID:x}"
@@ -210,7 +216,9 @@ def new_adapters_are_a_cache_miss(m):
 @case("windows")
 def a_gpu_without_a_driver(m):
     m.driver("a", simple("a", vendor=NVIDIA, luid=1))
-    system(m, ("dxgi", "1", "10de", "2684"), ("dxgi", "2", "8086", "3e98"), ("dxgi", "3", "1414", "8c"))
+    system(
+        m, ("dxgi", "1", "10de", "2684"), ("dxgi", "2", "8086", "3e98"), ("dxgi", "3", "1414", "8c")
+    )
     found = m.report("--doctor", cwd=m.bin)["problems"]
     same([(p["code"], "8086:3e98" in p["message"]) for p in found], [("gpu-without-driver", True)])
 
@@ -230,7 +238,9 @@ def an_elevated_process_takes_rules_but_no_code_from_the_user(m):
     same(m.devices(CLSHIM_CONFIG=m.user_config), ["c", "a", "b"])
     same(len({pid for pid, _, _ in m.journal()}), 3)
     assert not (m.cache / "busy").exists()
-    ignored = [p["message"] for p in m.report("--doctor")["problems"] if p["code"] == "ignored-variable"]
+    ignored = [
+        p["message"] for p in m.report("--doctor")["problems"] if p["code"] == "ignored-variable"
+    ]
     assert any("OCL_ICD_FILENAMES" in message for message in ignored)
     assert "planted" not in {name for _, name, _ in m.journal()}
 
@@ -256,7 +266,10 @@ def a_drivers_own_folder_is_searched_for_what_it_needs(m):
     # Wine's own C library, without the mark that would send Wine looking for its original.
     system_folder = "system32" if m.target.name == "win64" else "syswow64"
     original = m.target.folder.parent / "wine/prefix/drive_c/windows" / system_folder / "msvcrt.dll"
-    m.write(library.parent / "beside.dll", original.read_bytes().replace(b"Wine builtin", b"Just another"))
+    m.write(
+        library.parent / "beside.dll",
+        original.read_bytes().replace(b"Wine builtin", b"Just another"),
+    )
     same(m.devices(), ["a"])
 
 
@@ -281,7 +294,15 @@ def a_program_built_the_msvc_way_links_the_import_library(m):
     needs("clang", "lld-link")
     triple = ("x86_64" if m.target.name == "win64" else "i686") + "-pc-windows-msvc"
     source, library = ROOT / "tests/windows/msvc_caller.c", m.target.folder / "OpenCL.lib"
-    compile = ["clang", "--driver-mode=cl", f"--target={triple}", "/c", "/GS-", "/Focaller.obj", "--"]
+    compile = [
+        "clang",
+        "--driver-mode=cl",
+        f"--target={triple}",
+        "/c",
+        "/GS-",
+        "/Focaller.obj",
+        "--",
+    ]
     link = ["lld-link", "/entry:start", "/subsystem:console", "/nodefaultlib", "/safeseh:no"]
     subprocess.run([*compile, source], cwd=m.bin, check=True)
     subprocess.run([*link, "caller.obj", library], cwd=m.bin, check=True)

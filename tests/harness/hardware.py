@@ -85,7 +85,9 @@ def amd(*devices):
 
 
 def cuda(*devices):
-    return platform("NVIDIA CUDA", *devices, vendor="NVIDIA Corporation", version="3.0", suffix="NV")
+    return platform(
+        "NVIDIA CUDA", *devices, vendor="NVIDIA Corporation", version="3.0", suffix="NV"
+    )
 
 
 UHD, XE_MAX = "Intel(R) UHD Graphics 630", "Intel(R) Iris(R) Xe MAX Graphics"

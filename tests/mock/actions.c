@@ -39,7 +39,7 @@ static void crash(const char *unused)
 {
     (void)unused;
     static int *volatile nowhere;
-    *nowhere = 0;
+    *nowhere = 0; // NOLINT(clang-analyzer-core.NullDereference): on purpose
 }
 
 static void give_up(const char *unused)

@@ -40,6 +40,16 @@ static bool is_offered(const struct listing *listing, const struct display_devic
     return false;
 }
 
+static const char *advice_for(struct arena *arena, const struct listing *listing,
+                              enum vendor vendor)
+{
+    FOR_EACH (problem, listing->problems)
+        if (problem->code == PROBLEM_UNREGISTERED_DRIVER || problem->code == PROBLEM_NO_PERMISSION)
+            return text_format(arena, "Mend the %s problem first. If this one stays: %s",
+                               problem_code_word(problem->code), checkup_driver_advice(vendor));
+    return checkup_driver_advice(vendor);
+}
+
 void check_gpus(struct arena *arena, struct listing *listing)
 {
     static const char *const makers[VENDOR_QUALCOMM + 1] = {
@@ -55,7 +65,7 @@ void check_gpus(struct arena *arena, struct listing *listing)
                                 makers[vendor], display->adapter.vendor_id,
                                 display->adapter.device_id, display->pci.known ? " at " : "",
                                 display->pci.known ? pci_address_text(arena, &display->pci) : ""),
-                    checkup_driver_advice(vendor));
+                    advice_for(arena, listing, vendor));
     }
     const char *wsl_advice = checkup_wsl_advice(arena);
     if (wsl_advice && !is_offered(listing, NULL))

@@ -41,7 +41,7 @@ static struct facts ask_drivers(struct arena *arena, const struct job *job)
         enter(STAGE_PLATFORMS);
         if (driver->open)
             driver_list_platforms(arena, driver->open, job->assume_icd, &driver->facts);
-        if (driver->facts.status != DRIVER_WORKS)
+        if (!driver->open || driver->facts.status != DRIVER_WORKS)
             return driver->facts;
     }
     enter(STAGE_DEVICES);

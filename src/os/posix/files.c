@@ -30,9 +30,9 @@ void defer_close(struct arena *arena, struct deferred *deferred, int descriptor)
     arena_defer(arena, deferred, close_descriptor, (void *)(intptr_t)descriptor);
 }
 
-static int64_t in_nanoseconds(struct timespec time)
+static uint64_t in_nanoseconds(struct timespec time)
 {
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
 struct file_info os_file_info(struct arena *arena, const char *path)
@@ -44,17 +44,15 @@ struct file_info os_file_info(struct arena *arena, const char *path)
     }
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    const uint64_t identity[] = {status.st_dev, status.st_ino};
-    const int64_t content[] = {status.st_size, in_nanoseconds(status.st_mtim),
-                               in_nanoseconds(status.st_ctim)};
     struct file_info info = {
         .type = S_ISREG(status.st_mode)   ? PATH_FILE
                 : S_ISDIR(status.st_mode) ? PATH_FOLDER
                                           : PATH_OTHER,
-        .identity = hash_bytes(HASH_START, identity, sizeof identity),
-        .age = in_nanoseconds(now) / 1000000 - in_nanoseconds(status.st_mtim) / 1000000,
+        .identity = HASH_NUMBERS(HASH_START, status.st_dev, status.st_ino),
+        .age = (int64_t)(in_nanoseconds(now) - in_nanoseconds(status.st_mtim)) / 1000000,
     };
-    info.stamp = hash_bytes(info.identity, content, sizeof content);
+    info.stamp = HASH_NUMBERS(info.identity, (uint64_t)status.st_size,
+                              in_nanoseconds(status.st_mtim), in_nanoseconds(status.st_ctim));
     return info;
 }
 

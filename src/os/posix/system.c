@@ -98,9 +98,9 @@ uint64_t os_machine_stamp(struct arena *arena)
     string_list nodes = gpu_nodes(arena);
     FOR_EACH (node, nodes) {
         struct stat status;
-        const uint64_t state[] = {stat(*node, &status) == 0 ? status.st_rdev : 0,
-                                  access(*node, R_OK | W_OK) == 0};
-        stamp += hash_bytes(hash_text(HASH_START, *node), state, sizeof state);
+        uint64_t device_number = stat(*node, &status) == 0 ? status.st_rdev : 0;
+        stamp += HASH_NUMBERS(hash_text(HASH_START, *node), device_number,
+                              access(*node, R_OK | W_OK) == 0);
     }
     return stamp;
 }

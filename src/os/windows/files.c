@@ -35,13 +35,11 @@ struct file_info os_file_info(struct arena *arena, const char *path)
     CloseHandle(file);
     FILETIME now;
     GetSystemTimeAsFileTime(&now);
-    const DWORD identity[] = {status.dwVolumeSerialNumber, status.nFileIndexHigh,
-                              status.nFileIndexLow};
-    const DWORD content[] = {status.nFileSizeHigh, status.nFileSizeLow,
-                             status.ftLastWriteTime.dwHighDateTime,
-                             status.ftLastWriteTime.dwLowDateTime};
-    info.identity = hash_bytes(HASH_START, identity, sizeof identity);
-    info.stamp = hash_bytes(info.identity, content, sizeof content);
+    info.identity = HASH_NUMBERS(HASH_START, status.dwVolumeSerialNumber, status.nFileIndexHigh,
+                                 status.nFileIndexLow);
+    info.stamp =
+        HASH_NUMBERS(info.identity, status.nFileSizeHigh, status.nFileSizeLow,
+                     status.ftLastWriteTime.dwHighDateTime, status.ftLastWriteTime.dwLowDateTime);
     info.age = in_milliseconds(now) - in_milliseconds(status.ftLastWriteTime);
     return info;
 }

@@ -57,5 +57,5 @@ uint64_t os_machine_stamp(struct arena *arena)
     uint64_t times[6] = {0};
     if (!query || query(SYSTEM_TIME_OF_DAY, times, sizeof times, NULL) != 0)
         return 0;
-    return hash_bytes(adapters_stamp(arena), times, sizeof times[0]);
+    return HASH_NUMBERS(adapters_stamp(arena), times[0]);
 }

@@ -136,7 +136,7 @@ uint64_t adapters_stamp(struct arena *arena)
     open_adapters(arena, &closing, &open);
     uint64_t stamp = HASH_START;
     FOR_EACH (adapter, open.list)
-        stamp += hash_bytes(HASH_START, &adapter->luid, sizeof adapter->luid);
+        stamp += HASH_NUMBERS(HASH_START, (ULONG)adapter->luid.HighPart, adapter->luid.LowPart);
     arena_release(arena);
     return stamp;
 }
