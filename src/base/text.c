@@ -83,12 +83,18 @@ bool text_is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+/* The no-break space comes along when a line is copied from a web page. */
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 char *text_trim(char *text)
 {
-    while (text_is_space(*text))
-        text++;
-    for (size_t end = strlen(text); end && text_is_space(text[end - 1]);)
-        text[--end] = '\0';
+    while (text_is_space(*text) || strncmp(text, NO_BREAK_SPACE, 2) == 0)
+        text += text_is_space(*text) ? 1 : 2;
+    size_t end = strlen(text);
+    while (end && (text_is_space(text[end - 1]) ||
+                   (end > 1 && memcmp(text + end - 2, NO_BREAK_SPACE, 2) == 0)))
+        end -= text_is_space(text[end - 1]) ? 1 : 2;
+    text[end] = '\0';
     return text;
 }
 

@@ -1,5 +1,5 @@
-/* Strings. Nothing here depends on the locale, which belongs to the program: "case" and "space"
- * mean ASCII's, and text is UTF-8. */
+/* Strings. Nothing here depends on the locale, which belongs to the program: "case"
+ * means ASCII's, and text is UTF-8. */
 #pragma once
 
 #include "base/arena.h"

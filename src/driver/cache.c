@@ -21,6 +21,7 @@ enum {
     MAX_ENTRIES = 2 * MAX_DRIVERS,
     MAX_ENTRIES_PER_LIBRARY = 16,
     VERDICT_LIFETIME = 60 * 60 * 1000,
+    DEVICELESS_LIFETIME = 5 * 60 * 1000,
 };
 
 static const char *library_prefix(struct arena *arena, const struct driver *driver)
@@ -98,15 +99,18 @@ struct cache *cache_open(struct arena *arena, uint32_t timeout)
     return cache;
 }
 
-/* A crash or a hang may have been the moment's fault, and a longer timeout earns a new try. */
+/* A driver that has nothing to show is not opened, so nothing else would notice if that was the
+ * fault of a moment. A longer timeout earns a hung one a new try. */
 static bool still_holds(struct arena *arena, const struct cache *cache, const char *path,
                         const struct facts *facts)
 {
-    if (facts->status != DRIVER_CRASHED && facts->status != DRIVER_HUNG)
+    if (facts_device_count(facts))
         return true;
     if (facts->status == DRIVER_HUNG && facts->load_milliseconds < cache->timeout)
         return false;
-    return llabs(os_file_info(arena, path).age) < VERDICT_LIFETIME;
+    bool is_verdict = facts->status == DRIVER_CRASHED || facts->status == DRIVER_HUNG;
+    return llabs(os_file_info(arena, path).age) <
+           (is_verdict ? VERDICT_LIFETIME : DEVICELESS_LIFETIME);
 }
 
 static bool load_entry(struct arena *arena, const struct cache *cache, struct driver *driver,

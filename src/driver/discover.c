@@ -199,7 +199,7 @@ static void add_system_drivers(struct search *search)
 
 static bool section_applies(const struct driver_section *section, const struct driver *driver)
 {
-    if (!section->library)
+    if (!section->meant_to_add)
         return driver_is_named(driver, section->name);
     FOR_EACH (registration, driver->registrations)
         if (registration->name == section->name)

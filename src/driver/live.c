@@ -31,7 +31,13 @@ static void enter_driver(struct arena *arena, struct deferred *leaving, const st
 {
     arena_defer(arena, leaving, leave_driver,
                 survey->cache ? cache_mark_inside(arena, survey->cache, driver) : NULL);
-    stuck_after = (uint32_t)((os_milliseconds() + survey->settings->probe_timeout) / 1000) + 1;
+    enum {
+        LEAST_PATIENCE = 10000
+    };
+    uint32_t timeout = survey->settings->probe_timeout;
+    stuck_after =
+        (uint32_t)((os_milliseconds() + (timeout > LEAST_PATIENCE ? timeout : LEAST_PATIENCE)) /
+                   1000);
 }
 
 /* Rankings hand out read-only pointers into the survey, whose drivers they are. */
@@ -62,11 +68,22 @@ static const struct driver *rival_of(const struct survey *survey, const struct d
     return NULL;
 }
 
+/* As it is registered, which is how other loaders open it; unless that name would now lead to
+ * another build that is already open. */
+static const char *name_to_open(const struct survey *survey, const struct driver *driver)
+{
+    const char *name = driver->registrations.items[0].library;
+    FOR_EACH (other, survey->drivers)
+        if (other->open && driver->located && strcmp(other->facts.soname, name) == 0)
+            return driver->located;
+    return name;
+}
+
 static struct facts open_here(struct arena *arena, const struct survey *survey,
                               struct driver *driver)
 {
     struct facts facts;
-    struct open_driver *open = driver_load(arena, driver->registrations.items[0].library, &facts);
+    struct open_driver *open = driver_load(arena, name_to_open(survey, driver), &facts);
     const struct driver *rival = open ? rival_of(survey, driver, open, facts.soname) : NULL;
     if (rival) {
         os_library_close(open->library);
@@ -147,16 +164,18 @@ bool live_list_devices(struct arena *arena, struct survey *survey, const struct 
     return true;
 }
 
-void live_learn_devices(struct arena *arena, struct survey *survey)
+bool live_learn_devices(struct arena *arena, struct survey *survey)
 {
+    bool changed = false;
     FOR_EACH (driver, survey->drivers)
         FOR_EACH (platform, driver->facts.platforms) {
             if (!driver->open || driver->open->as_probed ||
                 live_platform(driver, platform)->listing == DEVICES_LISTED)
                 continue;
-            live_list_devices(arena, survey, driver, platform);
+            changed |= live_list_devices(arena, survey, driver, platform);
             live_platform(driver, platform)->listing = DEVICES_LISTED;
         }
+    return changed;
 }
 
 void live_close_all(struct survey *survey)

@@ -8,7 +8,7 @@
 bool live_open(struct arena *arena, struct survey *survey, const struct driver *driver);
 /* Only once all drivers are open. To list its devices, PoCL makes its LLVM's symbols global, and
  * another LLVM that is loaded after that binds to them and corrupts the heap. */
-void live_learn_devices(struct arena *arena, struct survey *survey);
+bool live_learn_devices(struct arena *arena, struct survey *survey);
 /* For a platform of an open driver. */
 bool live_list_devices(struct arena *arena, struct survey *survey, const struct driver *driver,
                        const struct platform *platform);

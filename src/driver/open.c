@@ -21,10 +21,10 @@ static any_function exported(struct os_library *library, const char *name)
 struct open_driver *driver_load(struct arena *arena, const char *library, struct facts *facts)
 {
     struct open_driver *driver = arena_alloc(arena, 1, sizeof *driver);
-    const char *error;
-    driver->library = os_library_open(arena, library, &error);
+    struct open_failure failure;
+    driver->library = os_library_open(arena, library, &failure);
     if (!driver->library) {
-        *facts = facts_of(DRIVER_CANNOT_OPEN, error);
+        *facts = facts_of(failure.crashed ? DRIVER_CRASHED : DRIVER_CANNOT_OPEN, failure.message);
         return NULL;
     }
     driver->get_extension =

@@ -102,6 +102,7 @@ static bool advance(struct arena *arena, const struct prober *prober, struct os_
             *facts = facts_of(DRIVER_CRASHED,
                               text_format(arena, "%s %s", os_child_ending(arena, child), stage));
         facts->load_milliseconds = (uint32_t)elapsed;
+        run->probe->in_doubt = !os_child_ended_itself(child);
     } else if (elapsed >= prober->timeout) {
         if (stage)
             *facts =

@@ -12,6 +12,7 @@ struct prober {
 struct probe {
     string_list libraries; /* with several, the facts are of all of them in one process */
     struct facts facts;    /* DRIVER_UNASKED if the helper failed, which is no driver's fault */
+    bool in_doubt;         /* it ended, but perhaps not by the driver's doing */
 };
 
 /* Runs them side by side, a few at a time. */

@@ -9,6 +9,8 @@
 #include "policy/adapters.h"
 #include "policy/explain.h"
 
+#include <string.h>
+
 static void exclude_by_name(struct arena *arena, struct survey *survey)
 {
     const struct rules *rules = &survey->settings->rules;
@@ -19,17 +21,19 @@ static void exclude_by_name(struct arena *arena, struct survey *survey)
     }
 }
 
-/* A library that we could not locate has no identity to cache by, and most likely no file. */
-static bool awaits_probe(const struct driver *driver)
+/* A library that we could not locate most likely is not there, and cannot be cached, so a program
+ * would pay for its probe at every start. The linker's $LIB and $ORIGIN are another matter. */
+static bool awaits_probe(const struct survey *survey, const struct driver *driver)
 {
-    return driver->facts.status == DRIVER_UNASKED && driver->located;
+    return driver->facts.status == DRIVER_UNASKED &&
+           (driver->located || survey->mode != SURVEY_AS_LIBRARY || strchr(driver->real_path, '$'));
 }
 
 static size_t count_awaiting(const struct survey *survey)
 {
     size_t count = 0;
     FOR_EACH (driver, survey->drivers)
-        count += awaits_probe(driver);
+        count += awaits_probe(survey, driver);
     return count;
 }
 
@@ -58,36 +62,42 @@ static const char *set_up_probing(struct arena *arena, struct survey *survey)
 static void load_from_cache(struct arena *arena, struct survey *survey)
 {
     FOR_EACH (driver, survey->drivers)
-        if (awaits_probe(driver) && cache_load(arena, survey->cache, driver))
+        if (awaits_probe(survey, driver) && driver->located &&
+            cache_load(arena, survey->cache, driver))
             log_line(arena, &survey->settings->log, LOG_DEBUG, "%s: known from the cache",
                      driver->real_path);
+}
+
+static void take_outcome(struct arena *arena, const struct survey *survey, struct driver *driver,
+                         const struct probe *probe)
+{
+    driver->facts = probe->facts;
+    bool answered = driver->facts.status != DRIVER_UNASKED;
+    log_line(arena, &survey->settings->log, LOG_DEBUG, "%s: %s", driver->real_path,
+             answered ? "probed" : "clshim-probe failed");
+    if (!answered || probe->in_doubt || !survey->cache || !driver->located)
+        return;
+    /* The verdict that the user means to lift may be another environment's. */
+    if (survey->mode == SURVEY_REFRESH)
+        cache_forget(arena, survey->cache, driver);
+    cache_store(arena, survey->cache, driver);
 }
 
 static void probe_the_rest(struct arena *arena, struct survey *survey)
 {
     LIST(struct probe) probes = {0};
     FOR_EACH (driver, survey->drivers) {
-        if (awaits_probe(driver)) {
+        if (awaits_probe(survey, driver)) {
             struct probe *probe = LIST_ADD(arena, probes);
-            *LIST_ADD(arena, probe->libraries) = driver->located;
+            *LIST_ADD(arena, probe->libraries) =
+                driver->located ? driver->located : driver->real_path;
         }
     }
     probe_all(arena, &survey->prober, probes.items, probes.count);
     const struct probe *probe = probes.items;
-    FOR_EACH (driver, survey->drivers) {
-        if (!probe || !awaits_probe(driver))
-            continue;
-        driver->facts = probe++->facts;
-        bool answered = driver->facts.status != DRIVER_UNASKED;
-        log_line(arena, &survey->settings->log, LOG_DEBUG, "%s: %s", driver->real_path,
-                 answered ? "probed" : "clshim-probe failed");
-        if (!answered || !survey->cache)
-            continue;
-        /* The verdict that the user means to lift may be another environment's. */
-        if (survey->mode == SURVEY_REFRESH)
-            cache_forget(arena, survey->cache, driver);
-        cache_store(arena, survey->cache, driver);
-    }
+    FOR_EACH (driver, survey->drivers)
+        if (probe && awaits_probe(survey, driver))
+            take_outcome(arena, survey, driver, probe++);
     if (probes.count && survey->cache)
         cache_prune(arena, survey->cache);
 }
@@ -121,17 +131,6 @@ void survey_attach_adapters(struct arena *arena, struct survey *survey)
     adapters_attach(&survey->drivers, survey->adapters);
 }
 
-/* A lone platform that no rule can hide needs no rank, so its devices can wait for the program. */
-static bool needs_devices_now(const struct survey *survey)
-{
-    const struct rules *rules = &survey->settings->rules;
-    size_t platforms = 0;
-    FOR_EACH (driver, survey->drivers)
-        platforms += driver->facts.platforms.count;
-    return platforms > 1 || survey->mode != SURVEY_AS_LIBRARY || rules->only.selectors.count ||
-           rules->hide.selectors.count;
-}
-
 void survey_take(struct arena *arena, struct survey *survey)
 {
     const struct rules *rules = &survey->settings->rules;
@@ -151,7 +150,7 @@ void survey_take(struct arena *arena, struct survey *survey)
     FOR_EACH (place, unopened)
         if (place->subject.driver->facts.status == DRIVER_UNASKED)
             live_open(arena, survey, place->subject.driver);
-    if (needs_devices_now(survey))
+    if (survey->mode != SURVEY_AS_LIBRARY)
         live_learn_devices(arena, survey);
 
     if (rule_needs_adapters(&rules->prefer) || rule_needs_adapters(&rules->only) ||

@@ -26,6 +26,8 @@ struct survey {
     bool has_adapters;
 };
 
+/* For the library, drivers that were asked here still lack their devices: see live_learn_devices.
+ */
 void survey_take(struct arena *arena, struct survey *survey);
 /* Adds what Windows' adapters know about the devices. Costly the first time. */
 void survey_attach_adapters(struct arena *arena, struct survey *survey);

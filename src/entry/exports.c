@@ -9,19 +9,29 @@
     ((FUNCTION_TYPE(name))atomic_load_explicit(&routes[SLOT_##name], memory_order_relaxed))
 
 // clang-format off
-#define EXPORT(needs_start, name, failure, result, ...)                                            \
+#define EXPORT_OBJECT(name, failure, result, ...)                                                  \
     result CL_API_CALL name(PARAMETERS(__VA_ARGS__))                                               \
     {                                                                                              \
-        if (needs_start)                                                                           \
-            lifecycle_start();                                                                     \
         RETURN_##failure ROUTE(name)(ARGUMENTS(__VA_ARGS__));                                      \
+    }
+
+#define EXPORT_WITH_VIEW(needs_view, name, failure, result, ...)                                   \
+    result CL_API_CALL name(PARAMETERS(__VA_ARGS__))                                               \
+    {                                                                                              \
+        if (!(needs_view))                                                                         \
+            return ROUTE(name)(ARGUMENTS(__VA_ARGS__));                                            \
+        lifecycle_enter();                                                                         \
+        result answer = ROUTE(name)(ARGUMENTS(__VA_ARGS__));                                       \
+        lifecycle_leave();                                                                         \
+        return answer;                                                                             \
     }
 // clang-format on
 
-#define EXPORT_OBJECT(...) EXPORT(false, __VA_ARGS__)
 #define EXPORT_PLATFORM(name, failure, result, ...)                                                \
-    EXPORT(!FIRST_ARGUMENT(__VA_ARGS__), name, failure, result, __VA_ARGS__)
-#define EXPORT_LOADER(...) EXPORT(true, __VA_ARGS__)
+    EXPORT_WITH_VIEW(!FIRST_ARGUMENT(__VA_ARGS__), name, failure, result, __VA_ARGS__)
+/* clWaitForEvents only looks into its list, and is called often. */
+#define EXPORT_LOADER(name, ...)                                                                   \
+    EXPORT_WITH_VIEW(SLOT_##name != SLOT_clWaitForEvents, name, __VA_ARGS__)
 #define EXPORT_NOTHING(name, ...)                                                                  \
     cl_int CL_API_CALL name(void)                                                                  \
     {                                                                                              \

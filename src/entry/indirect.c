@@ -12,7 +12,8 @@ enum {
 
 struct platform_properties {
     cl_platform_id platform;
-    bool named;                             /* the program said which platform */
+    bool has_others; /* such as an OpenGL or Direct3D context to share with */
+    bool named;      /* the program said which platform */
     const cl_context_properties *with_name; /* the program's list, or else the copy */
     cl_context_properties copy[2 * (MAX_PROPERTIES + 1) + 1];
 };
@@ -32,6 +33,7 @@ static cl_int find_platform(const cl_context_properties *given, struct platform_
         found->copy[length++] = property[0];
         found->copy[length++] = property[1];
     }
+    found->has_others = length > 0;
     found->named = found->platform != NULL;
     found->platform = platform_or_default(found->platform);
     found->with_name = found->named ? given : found->copy;
@@ -71,11 +73,12 @@ cl_context CL_API_CALL answer_clCreateContextFromType(const cl_context_propertie
     if (status < CL_SUCCESS)
         return fail_with(errcode_ret, status);
 
-    /* Where the rules change nothing the driver chooses, since it alone knows which of its devices
-     * can share with OpenGL or Direct3D. A context made without properties must report none. */
+    /* Only the driver knows which of its devices can share with OpenGL or Direct3D, so with none
+     * hidden it chooses. A context that is made without properties must report none. */
     FUNCTION_TYPE(clCreateContextFromType)
     create = DRIVER_FUNCTION(found.platform, clCreateContextFromType);
-    if (status == CL_SUCCESS && !(create && properties && choice.as_driver_would))
+    if (status == CL_SUCCESS &&
+        !(create && properties && choice.same_devices && (choice.same_order || found.has_others)))
         return answer_clCreateContext(properties ? found.with_name : NULL, choice.count,
                                       choice.devices, notify, user_data, errcode_ret);
     if (!create)

@@ -18,6 +18,11 @@ enum phase {
 static _Atomic enum phase phase;
 static struct view view;
 static struct layer *top_layer;
+/* An exit can be mistaken for an unload, so the view is freed only while no call may be reading it.
+ */
+static atomic_uint callers;
+static atomic_bool closing;
+static atomic_ulong lock_holders_process;
 
 bool lifecycle_lock(void)
 {
@@ -25,8 +30,9 @@ bool lifecycle_lock(void)
         GLANCE = 250
     };
     while (!os_lock(GLANCE))
-        if (live_is_stuck())
+        if (live_is_stuck() || (lock_holders_process && lock_holders_process != os_process_id()))
             return false;
+    lock_holders_process = os_process_id();
     return true;
 }
 
@@ -65,7 +71,10 @@ static void at_exit(void)
 static void at_end(bool unloading)
 {
     if (unloading && !view.settings.legacy_termination && os_lock(0)) {
-        take_down();
+        closing = true;
+        if (!callers)
+            take_down();
+        closing = false;
         os_unlock();
     }
     while (top_layer)
@@ -90,13 +99,19 @@ static void start(struct arena *arena, void *context)
     phase = RUNNING;
 }
 
-void lifecycle_start(void)
+void lifecycle_enter(void)
 {
-    if (phase == RUNNING || !lifecycle_lock())
+    callers++;
+    if ((!closing && phase == RUNNING) || !lifecycle_lock())
         return;
     if (phase == IDLE && !arena_try(&view.arena, start, NULL))
         take_down();
     lifecycle_unlock();
+}
+
+void lifecycle_leave(void)
+{
+    callers--;
 }
 
 struct view *lifecycle_view(void)

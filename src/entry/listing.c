@@ -29,8 +29,10 @@ cl_int choose_devices(cl_platform_id platform, cl_device_type type, bool availab
 {
     struct view *view = lifecycle_view();
     const struct visible_platform *visible = view ? view_find(view, platform) : NULL;
-    if (!visible || !lifecycle_lock())
+    if (!visible)
         return ASK_THE_DRIVER;
+    if (!lifecycle_lock())
+        return CL_OUT_OF_RESOURCES;
     cl_int status = choose_by_type(view, visible, type, available_only, choice);
     lifecycle_unlock();
     return status;
@@ -70,12 +72,14 @@ cl_int CL_API_CALL answer_clSelectDevicesCLSHIM(const char *selectors, cl_uint n
 {
     if (!selectors || !has_room_for_answer(num_entries, devices, num_devices))
         return CL_INVALID_VALUE;
+    lifecycle_enter();
     struct view *view = lifecycle_view();
     struct choice choice;
-    cl_int status = CL_DEVICE_NOT_FOUND;
+    cl_int status = view ? CL_OUT_OF_RESOURCES : CL_DEVICE_NOT_FOUND;
     if (view && lifecycle_lock()) {
         status = choose_by_selectors(view, selectors, &choice);
         lifecycle_unlock();
     }
+    lifecycle_leave();
     return deliver(status, &choice, num_entries, devices, num_devices);
 }

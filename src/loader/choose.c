@@ -61,7 +61,7 @@ cl_int choose_by_type(struct view *view, const struct visible_platform *platform
 {
     const struct platform *facts = platform->facts;
     /* A type that we do not know may be the driver's own, but must not reveal what is hidden. */
-    if (!(type & (2 * CL_DEVICE_TYPE_CUSTOM - 1)))
+    if (!type || (type >= 2 * CL_DEVICE_TYPE_CUSTOM && (uint32_t)type != CL_DEVICE_TYPE_ALL))
         return visible_devices(view, facts).count == facts->devices.count ? ASK_THE_DRIVER
                                                                           : CL_INVALID_DEVICE_TYPE;
     cl_int status = bind_devices(view, platform);
@@ -75,7 +75,7 @@ cl_int choose_by_type(struct view *view, const struct visible_platform *platform
 
     status = CL_DEVICE_NOT_FOUND;
     choice->count = 0;
-    choice->as_driver_would = !wants_default;
+    choice->same_order = true;
     const struct device *previous = NULL;
     place_list visible = visible_devices(view, facts);
     FOR_EACH (place, visible) {
@@ -86,10 +86,10 @@ cl_int choose_by_type(struct view *view, const struct visible_platform *platform
         if (available_only && !device->available)
             continue;
         choice->devices[choice->count++] = handle_of(&place->subject);
-        choice->as_driver_would &= !previous || previous < device;
+        choice->same_order &= !previous || previous < device;
         previous = device;
     }
-    choice->as_driver_would &= choice->count == drivers_count;
+    choice->same_devices = !wants_default && choice->count == drivers_count;
     return choice->count ? CL_SUCCESS : status;
 }
 

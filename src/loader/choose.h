@@ -7,7 +7,7 @@
 struct choice {
     cl_uint count;
     cl_device_id devices[MAX_DEVICES];
-    bool as_driver_would; /* the driver's own answer would be the same */
+    bool same_devices, same_order; /* as in the driver's own answer */
 };
 
 /* Not an OpenCL code: the rules have no say, and the call is the driver's to answer. */

@@ -67,12 +67,11 @@ void layers_start(struct arena *arena, const struct settings *settings,
     string_list libraries = find_layers(arena, settings);
     FOR_EACH (library, libraries) {
         struct layer *layer = arena_alloc(arena, 1, sizeof *layer);
-        const char *error = "not a regular file";
+        struct open_failure failure = {.message = "not a regular file"};
         layer->beneath = *top;
         if (os_file_info(arena, *library).type != PATH_OTHER)
-            layer->library = os_library_open(arena, *library, &error);
-        if (layer->library)
-            error = unfit(layer);
+            layer->library = os_library_open(arena, *library, &failure);
+        const char *error = layer->library ? unfit(layer) : failure.message;
         if (!error)
             error = initialize(layer, *top ? &(*top)->calls : bottom, settings->legacy_termination);
         if (!error)

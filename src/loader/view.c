@@ -5,6 +5,14 @@
 #include "loader/report.h"
 #include "os/process.h"
 
+/* A lone platform that no rule can hide needs no rank, so its devices can wait for the program. */
+static bool ranking_needs_devices(const struct view *view)
+{
+    const struct rules *rules = &view->settings.rules;
+    return view->ranking.platforms.count + view->ranking.hidden.count > 1 ||
+           rules->only.selectors.count || rules->hide.selectors.count;
+}
+
 /* In rank order, because some drivers load only if they come first. True if any facts changed. */
 static bool open_visible_drivers(struct view *view)
 {
@@ -12,8 +20,6 @@ static bool open_visible_drivers(struct view *view)
     FOR_EACH (ranked, view->ranking.platforms)
         if (!ranked->driver->open && ranked->driver->facts.status == DRIVER_WORKS)
             changed |= live_open(&view->arena, &view->survey, ranked->driver);
-    if (changed)
-        live_learn_devices(&view->arena, &view->survey);
     return changed;
 }
 
@@ -34,11 +40,15 @@ void view_build(struct view *view)
     struct arena *arena = &view->arena;
     view->settings = configure(arena, NULL);
     view->survey = (struct survey){.settings = &view->settings, .library_path = os_own_path(arena)};
+    /* Before any driver runs, since one may not return. Discovery can then add to the list. */
+    report_problems(arena, &view->settings.log, view->settings.problems);
+    view->settings.problems = (problem_list){0};
     survey_take(arena, &view->survey);
     report_problems(arena, &view->settings.log, view->settings.problems);
     do
         view->ranking = rank(arena, &view->survey.drivers, &view->settings.rules);
-    while (open_visible_drivers(view));
+    while (open_visible_drivers(view) ||
+           (ranking_needs_devices(view) && live_learn_devices(arena, &view->survey)));
     report_ranking(arena, &view->survey, &view->ranking);
 
     FOR_EACH (ranked, view->ranking.platforms)

@@ -20,7 +20,9 @@ bool os_child_has_ended(struct os_child *child);
 /* Ends the child if it still runs, and leaves nothing of it behind. */
 void os_child_stop(struct os_child *child);
 
-/* For a child that ended by itself: its exit code, or -1 if it crashed or nobody knows. */
+/* For a child that has ended: its exit code, or -1 if it crashed or nobody knows. */
 int os_child_exit_code(const struct os_child *child);
+/* False if it was killed from outside, as by a lack of memory, or if nobody knows how it ended. */
+bool os_child_ended_itself(const struct os_child *child);
 /* "crashed with signal 11 (SIGSEGV)", "exited with status 1". */
 const char *os_child_ending(struct arena *arena, const struct os_child *child);

@@ -12,8 +12,14 @@ bool os_library_is_foreign(struct arena *arena, const char *path);
 /* The one of them that it would give, or NULL. The same on every system, in paths.c. */
 const char *library_locate(struct arena *arena, const char *name);
 
-/* NULL on failure, with the system's message in error. */
-struct os_library *os_library_open(struct arena *arena, const char *name, const char **error);
+struct open_failure {
+    const char *message; /* the system's */
+    bool crashed;        /* Windows catches a crash in a DLL's start-up, and fails the load */
+};
+
+/* NULL on failure. */
+struct os_library *os_library_open(struct arena *arena, const char *name,
+                                   struct open_failure *failure);
 void os_library_close(struct os_library *library);
 any_function os_library_function(struct os_library *library, const char *name);
 /* The name that stands for the library once it is loaded; "" where there is no such thing. */

@@ -31,5 +31,6 @@ string_list os_system_layers(struct arena *arena);
 adapter_list os_adapters(struct arena *arena);
 /* 0 if unknown, or if the device at that address is another vendor's. */
 uint32_t os_pci_device_id(struct arena *arena, const struct pci_address *pci, uint32_t vendor_id);
-/* Changes with a reboot, and with the GPUs or the user's access to them. 0 if it cannot be told. */
+/* Changes with a reboot, with the GPUs or the user's access to them, and with the limits on this
+ * process. 0 if it cannot be told. */
 uint64_t os_machine_stamp(struct arena *arena);

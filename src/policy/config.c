@@ -13,10 +13,12 @@ bool config_open(struct config *config, char *bytes, size_t size)
 /* A comment starts after a space, outside quotes. A quote inside a word (O'Neil) opens nothing. */
 static char *without_comment(char *line)
 {
+    /* Among folders, a semicolon is Windows' separator. */
+    const char *marks = text_starts_with(line, "search") ? "#" : "#;";
     for (char *at = line; *at; at++) {
         if (at == line || !(text_is_space(at[-1]) || strchr("=,:", at[-1])))
             continue;
-        if ((*at == '#' || *at == ';') && text_is_space(at[-1])) {
+        if (strchr(marks, *at) && text_is_space(at[-1])) {
             *at = '\0';
             break;
         }

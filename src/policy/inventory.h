@@ -101,3 +101,11 @@ static inline struct facts facts_of(enum driver_status status, const char *reaso
 {
     return (struct facts){.status = status, .reason = reason, .soname = ""};
 }
+
+static inline size_t facts_device_count(const struct facts *facts)
+{
+    size_t count = 0;
+    FOR_EACH (platform, facts->platforms)
+        count += platform->devices.count;
+    return count;
+}

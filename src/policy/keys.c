@@ -151,6 +151,7 @@ static void assign_log(struct arena *arena, struct assignment *to)
 static void assign_library(struct arena *arena, struct assignment *to)
 {
     const char *library = expand(arena, to, to->value);
+    to->driver->meant_to_add = true;
     if (library && !*library) {
         refuse(arena, to, "a library");
     } else if (library) {

@@ -13,6 +13,7 @@ struct rules {
 struct driver_section {
     const char *name;
     const char *library, *library_origin; /* NULL if the section adds no driver */
+    bool meant_to_add;                    /* it has a library line, even if that was refused */
     const char *priority_origin;          /* NULL if it sets none */
     int priority;
     size_t precedence; /* of the priority: higher overrules lower */

@@ -182,3 +182,25 @@ def forty_cold_starts_at_once_agree(m):
     same({tuple(m.finish(program).devices) for program in programs}, {("b", "a")})
     same(len(entries(m)), 3)
     same(list((m.cache / "busy").iterdir()), [])
+
+
+@case(each=["platforms-error -6", "icd2"])
+def having_no_device_is_soon_asked_again(m, line):
+    library = m.driver("a", line, platform("a"))
+    m.driver("b", simple("b"))
+    same(m.devices(CLSHIM_HIDE="empty"), ["b"])
+    m.script(library, simple("a"))
+    for entry in entries(m):
+        os.utime(entry, (time.time() - 400,) * 2)
+    same((probes(m, CLSHIM_HIDE="empty"), m.devices()), (["a"], ["a", "b"]))
+
+
+@case("native")
+def what_may_not_be_the_drivers_doing_is_not_passed_on(m):
+    library = m.driver("a", "on load crash")
+    same(probes(m, through=["prlimit", f"--as={1 << 32}"]), ["a"])
+    assert "driver a" in m.run("guest", "ignore-children").err
+    m.script(library, "on load kill")
+    assert "SIGKILL" in m.run("client", "list").err
+    m.script(library, simple("a"))
+    same(m.devices(), ["a"])

@@ -22,6 +22,7 @@ def four_devices(m):
         ("crlf", CLEAN.replace("\n", "\r\n")),
         ("cr", CLEAN.replace("\n", "\r")),
         ("tabs and indentation", "\tprefer\t=\tname:c\t,name:b\t\n   hide=name:d\n"),
+        ("no-break spaces", CLEAN.replace(" ", "\u00a0")),
         ("case", CLEAN.upper()),
         ("quotes", "prefer = \"name:c, name:b\"\nhide = 'name:d'\n"),
         ("quoted items", 'prefer = "name:c", "name:b"\nhide = name:d\n'),
@@ -182,3 +183,17 @@ def the_sample_changes_nothing_and_its_examples_are_valid(m):
     assert count >= 10
     m.config(uncommented)
     same(m.devices(SDK_ROOT=m.folder), list("abcd"))
+
+
+@case()
+def a_section_whose_library_is_refused_ranks_no_other_driver(m):
+    four_devices(m)
+    m.config("[driver d.icd]\nlibrary = ${UNSET}/x\npriority = 100")
+    same(m.run("client", "list").devices, list("abcd"))
+
+
+@case("windows")
+def a_semicolon_among_folders_is_no_comment(m):
+    m.write("more/a.icd", m.text(m.mock("a", simple("a"))))
+    m.config("search = missing ; more")
+    same(m.devices(), ["a"])

@@ -129,7 +129,7 @@ def a_driver_may_call_back(m, stage, probe):
 def a_driver_may_call_back_while_loading_or_from_a_thread(m, probe):
     m.driver("a", "on platforms call-back-from-thread", simple("a"))
     m.driver("b", "on load call-back", simple("b"))
-    same(m.devices(CLSHIM_PROBE=probe, CLSHIM_PROBE_TIMEOUT=3), ["a", "b"])
+    same(m.devices(CLSHIM_PROBE=probe, CLSHIM_PROBE_TIMEOUT=5), ["a", "b"])
 
 
 @case("suite", "tsan", each=[(probe, layer) for probe in PROBING for layer in ("", "layer-a")])

@@ -113,3 +113,12 @@ def calls_from_a_destructor_that_runs_after_ours(m, script, early):
     preload = [m.library, m.built("late_caller")]
     result = m.ask("list", LD_PRELOAD=preload, EARLY=early or None, CLSHIM_PROBE="off")
     same(result.lines, ["a\ta", *["old handle: a"] * bool(early), "destructor: a"])
+
+
+@case("native")
+def a_thread_may_list_while_a_program_that_started_early_ends(m):
+    m.driver("a", simple("a"))
+    variables = dict(LD_PRELOAD=[m.library, m.built("late_caller")], EARLY=1, BUSY=1)
+    for _ in range(40):
+        result = m.ask("list", CLSHIM_PROBE="off", MALLOC_PERTURB_=165, **variables)
+        same(result.lines[-1], "destructor: a")

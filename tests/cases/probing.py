@@ -27,17 +27,13 @@ def a_fault_costs_only_that_driver(m, stage, fault):
     m.driver("bad", f"on {stage} {fault}", simple("bad"))
     m.driver("good", simple("good", CPU))
     timeout = dict(CLSHIM_PROBE_TIMEOUT=4 if fault == "hang" else None)
-    # Windows turns an exception in DllMain into an ordinary failure to load.
-    quiet = m.windows and (stage, fault) == ("load", "crash")
     for _ in ("cold", "warm"):
         result = m.run("client", "list", **timeout)
-        same(result.devices, ["good"])
-        same(result.err.count("\n"), 0 if quiet else 1)
-        if not quiet:
-            how = "hung for 4 s" if fault == "hang" else faults(m)[fault]
-            assert result.err.startswith("clshim: driver bad "), result
-            assert f"{how} while {STAGES[stage]}, and is left out; run clshim-list" in result.err
-    status = "missing-library" if quiet else "hung" if fault == "hang" else "crashed"
+        same((result.devices, result.err.count("\n")), (["good"], 1))
+        how = "hung for 4 s" if fault == "hang" else faults(m)[fault]
+        assert result.err.startswith("clshim: driver bad "), result
+        assert f"{how} while {STAGES[stage]}, and is left out; run clshim-list" in result.err
+    status = "hung" if fault == "hang" else "crashed"
     same([driver["status"] for driver in m.report(status=0, **timeout)["drivers"]], ["ok", status])
 
 
@@ -216,3 +212,42 @@ def a_hung_probe_dies_with_the_program(m):
             return
         time.sleep(0.1)
     raise AssertionError("the helper lives on")
+
+
+@case("native")
+def a_path_that_only_the_linker_can_expand_is_probed(m):
+    shutil.copytree(m.library.parent, m.folder / "lib", symlinks=True)
+    m.mock("bad", "on platforms crash")
+    m.register("bad", "$ORIGIN/../drivers/bad.so")
+    assert "driver bad" in m.run("client", "list", LD_LIBRARY_PATH=m.folder / "lib").err
+
+
+@case("glibc", each=["on", "off"])
+def a_bare_name_does_not_lead_to_another_build(m, probe):
+    old, new = (platform("p", device(name, version=name)) for name in "12")
+    m.driver("a", old, template="mock-with-soname")
+    (m.mkdir("path") / "libmock.so.1").symlink_to(m.mock("z", new, template="mock-with-soname"))
+    m.register("z", "libmock.so.1")
+    same(m.devices(CLSHIM_PROBE=probe, LD_LIBRARY_PATH=m.folder / "path"), ["2"])
+
+
+@case("native")
+def a_preloaded_caller_does_not_make_the_helper_probe(m):
+    m.driver("a", simple("a"))
+    m.run("client", "list", LD_PRELOAD=[m.library, m.built("late_caller")], EARLY=1)
+    same(len({pid for pid, _, _ in m.journal()}), 2)
+
+
+@case("linux")
+def a_driver_that_could_not_be_probed_lists_devices_last(m):
+    m.driver("a", "if CLSHIM_HIDE on load close-descriptors", simple("a", CPU))
+    m.driver("b", simple("b"))
+    steps = own_steps(m, commands=["platforms"])[0]
+    same(steps, ["a load", "a platforms", "b load", "b platforms", "a devices"])
+
+
+@case("glibc", each=[("fork-meanwhile", "the child has no device"), ("cancel", None)])
+def a_first_call_that_is_cut_short_blocks_nobody(m, scene, line):
+    m.driver("a", "if CLSHIM_HIDE on load sleep 1500", simple("a"))
+    lines = m.run("guest", scene).lines
+    assert lines[-1].startswith("platforms 1,") and lines[:-1] == [line] * bool(line), lines

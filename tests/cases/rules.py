@@ -53,7 +53,14 @@ def every_route_obeys(m):
     routes += ["context=null,4", "context=unnamed,4", "select=nvidia"]
     same(m.ask(*routes, CLSHIM_HIDE="name:rtx0").lines, ["rtx1"] * len(routes))
     same(m.ask("devices=0,2", "context=0,2").lines, ["error -1"] * 2)
-    same(m.ask("devices=0,0x100", CLSHIM_HIDE="name:rtx0").lines, ["error -31"])
+    same(m.ask("devices=0,0", "devices=0,0x104", CLSHIM_HIDE="name:rtx0").lines, ["error -31"] * 2)
+
+
+@case()
+def the_driver_chooses_what_shares_with_opengl_unless_one_is_hidden(m):
+    workstation(m)
+    same(m.ask("gl-context", CLSHIM_PREFER="amd").rows, [["apu", "radeon"]])
+    same(m.ask("gl-context", CLSHIM_PREFER="amd", CLSHIM_HIDE="igfx").rows, [["radeon"]])
 
 
 @case()

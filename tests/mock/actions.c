@@ -12,6 +12,7 @@
 #else
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #endif
 
 any_function loader_function(const char *name)
@@ -121,6 +122,12 @@ static void close_descriptors(const char *unused)
         close(descriptor);
 }
 
+static void get_killed(const char *unused)
+{
+    (void)unused;
+    raise(SIGKILL);
+}
+
 static void crash_if_open(const char *descriptor)
 {
     if (fcntl((int)strtol(descriptor, NULL, 10), F_GETFD) >= 0)
@@ -143,6 +150,7 @@ static const struct {
 #ifndef _WIN32
     {"call-back-from-thread", call_back_from_thread},
     {"daemon", start_daemon},
+    {"kill", get_killed},
     {"close-descriptors", close_descriptors},
     {"crash-if-open", crash_if_open},
 #endif

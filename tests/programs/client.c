@@ -110,6 +110,17 @@ static void context_of_type(const char *argument)
     print_devices(status, size / sizeof(cl_device_id));
 }
 
+/* The driver's own order shows that it, and not the loader, chose the devices. */
+static void context_sharing_gl(const char *unused)
+{
+    (void)unused;
+    size_t size = 0;
+    cl_context context = clCreateContextFromType((cl_context_properties[]){CL_GL_CONTEXT_KHR, 1, 0},
+                                                 CL_DEVICE_TYPE_GPU, NULL, NULL, NULL);
+    cl_int status = clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &size);
+    print_devices(status, size / sizeof(cl_device_id));
+}
+
 static any_function extension_of_first_platform(const char *name)
 {
     get_platforms();
@@ -289,6 +300,7 @@ static const struct {
     {"who", who_by_platform},
     {"flush", flush_and_finish},
     {"gaps", call_gaps},
+    {"gl-context", context_sharing_gl},
     {"info", loader_info},
     {"bad-arguments", bad_arguments},
     {"race", race},

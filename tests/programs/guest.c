@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -62,10 +63,32 @@ static bool device_in_forked_child(void)
     return waitpid(child, &status, 0) == child && status == 0;
 }
 
+static void *first_call(void *unused)
+{
+    clGetPlatformIDs(0, NULL, &(cl_uint){0});
+    return unused;
+}
+
+/* While another thread's first call waits for a slow probe. */
+static void interrupt_first_call(bool by_fork)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, first_call, NULL) != 0)
+        abort();
+    usleep(500000);
+    if (by_fork)
+        puts(device_in_forked_child() ? "the child has a device" : "the child has no device");
+    else
+        pthread_cancel(thread);
+    pthread_join(thread, NULL);
+}
+
 int main(int count, char **arguments)
 {
     const char *scene = count > 1 ? arguments[1] : "";
     set_scene(scene);
+    if (is(scene, "fork-meanwhile") || is(scene, "cancel"))
+        interrupt_first_call(is(scene, "fork-meanwhile"));
     pid_t own_child = is(scene, "own-child") ? fork() : -1;
     if (own_child == 0)
         _exit(7);

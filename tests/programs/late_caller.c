@@ -1,17 +1,32 @@
 /* A library that uses the loader from its destructor, and with EARLY set from its constructor too.
+ * With BUSY set, a thread of its own goes on listing while the process ends.
  * It does not link the loader, so nothing makes its destructor run before the loader's. */
 #include "common.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 static cl_device_id device;
 
 #define LOADER(name) ((FUNCTION_TYPE(name))function_from(dlsym(RTLD_DEFAULT, #name)))
 
+static void *list_for_ever(void *get_devices)
+{
+    for (cl_device_id first;;)
+        ((FUNCTION_TYPE(clGetDeviceIDs))function_from(get_devices))(NULL, CL_DEVICE_TYPE_ALL, 1,
+                                                                    &first, NULL);
+    return NULL;
+}
+
 __attribute__((constructor)) static void begin(void)
 {
-    if (getenv("EARLY") && LOADER(clGetDeviceIDs) && !getenv("CLSHIM_HIDE"))
+    if (getenv("EARLY") && LOADER(clGetDeviceIDs))
         LOADER(clGetDeviceIDs)(NULL, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    pthread_t thread;
+    if (getenv("BUSY") &&
+        pthread_create(&thread, NULL, list_for_ever,
+                       function_address((any_function)LOADER(clGetDeviceIDs))) != 0)
+        abort();
 }
 
 static void print_name(const char *label)

@@ -154,7 +154,8 @@ static cl_int CL_API_CALL get_platforms(cl_uint room, cl_platform_id *platforms,
     return status;
 }
 
-__declspec(dllexport) void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
+/* The only function here that is not static, and so the only export. */
+void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
 {
     return strcmp(name, "clIcdGetPlatformIDsKHR") == 0
                ? function_address((any_function)get_platforms)

@@ -1,14 +1,6 @@
 /* Drivers that work alone, but not in one process with another. */
 #include "doctor/doctor.h"
 
-static size_t count_devices(const struct facts *facts)
-{
-    size_t count = 0;
-    FOR_EACH (platform, facts->platforms)
-        count += platform->devices.count;
-    return count;
-}
-
 /* What went wrong in a probe of several drivers, or NULL. */
 static const char *failure_of(const struct facts *together, size_t devices_apart)
 {
@@ -16,7 +8,7 @@ static const char *failure_of(const struct facts *together, size_t devices_apart
         return NULL;
     if (together->status != DRIVER_WORKS)
         return together->reason;
-    return count_devices(together) < devices_apart ? "devices go missing" : NULL;
+    return facts_device_count(together) < devices_apart ? "devices go missing" : NULL;
 }
 
 static void report(struct arena *arena, struct listing *listing, const char *drivers,
@@ -42,8 +34,8 @@ static bool check_pairs(struct arena *arena, struct listing *listing, place_list
     bool found = false;
     for (size_t i = 0; i < earlier.count; i++) {
         const struct driver *other = earlier.items[i].subject.driver;
-        const char *failure = failure_of(&probes[i].facts, count_devices(&other->facts) +
-                                                               count_devices(&driver->facts));
+        const char *failure = failure_of(&probes[i].facts, facts_device_count(&other->facts) +
+                                                               facts_device_count(&driver->facts));
         if (failure)
             report(arena, listing,
                    text_format(arena, "%s and %s", driver_label(arena, other),
@@ -67,7 +59,7 @@ void check_conflicts(struct arena *arena, struct listing *listing)
         *LIST_ADD(arena, shown) = *entry;
         *LIST_ADD(arena, together.libraries) = driver->located;
         *LIST_ADD(arena, labels) = driver_label(arena, driver);
-        devices_apart += count_devices(&driver->facts);
+        devices_apart += facts_device_count(&driver->facts);
     }
     if (shown.count < 2 || !listing->survey.prober.helper)
         return;

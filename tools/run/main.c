@@ -2,6 +2,7 @@
 #include "base/version.h"
 #include "loader/configure.h"
 #include "os/files.h"
+#include "os/posix/posix.h"
 #include "os/process.h"
 #include "os/tool.h"
 
@@ -91,10 +92,7 @@ static int become(struct arena *arena, string_list command)
     put_clshim_first(arena, folder);
     keep_conda_drivers(arena, command.items[0]);
 
-    char **vector = arena_alloc(arena, command.count + 1, sizeof *vector);
-    for (size_t i = 0; i < command.count; i++)
-        vector[i] = text_copy(arena, command.items[i]);
-    execvp(command.items[0], vector);
+    execvp(command.items[0], as_vector(arena, command));
     return fail(arena, errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command.items[0],
                 strerror(errno));
 }

@@ -1,5 +1,6 @@
 #include "os/child.h"
 
+#include "base/pattern.h"
 #include "os/files.h"
 #include "os/posix/posix.h"
 #include "os/process.h"
@@ -33,6 +34,14 @@ const char *os_find_helper(struct arena *arena, const char *library_path)
                : NULL;
 }
 
+char **as_vector(struct arena *arena, string_list words)
+{
+    char **vector = arena_alloc(arena, words.count + 1, sizeof *vector);
+    for (size_t i = 0; i < words.count; i++)
+        vector[i] = text_copy(arena, words.items[i]);
+    return vector;
+}
+
 /* In a process group of its own, so that Ctrl-C is not taken for a crash, and so that whatever a
  * hung driver has started can be ended with it. */
 static bool set_up_signals(posix_spawnattr_t *attributes)
@@ -55,31 +64,40 @@ static bool set_up_descriptors(posix_spawn_file_actions_t *actions, int reply)
     return ready;
 }
 
-static bool spawn(pid_t *pid, char *const *arguments, int reply)
+static bool spawn(pid_t *pid, char *const *arguments, char *const *variables, int reply)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
     bool started = set_up_descriptors(&actions, reply) && set_up_signals(&attributes) &&
-                   posix_spawn(pid, arguments[0], &actions, &attributes, arguments, environ) == 0;
+                   posix_spawn(pid, arguments[0], &actions, &attributes, arguments, variables) == 0;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return started;
 }
 
+/* From its first instruction: a preloaded library may call the loader before the helper's main. */
+static char **with_every_driver_hidden(struct arena *arena)
+{
+    string_list inherited = os_environment(arena), variables = {0};
+    *LIST_ADD(arena, variables) = "CLSHIM_HIDE=driver:*";
+    FOR_EACH (variable, inherited)
+        if (!text_starts_with(*variable, "CLSHIM_HIDE="))
+            *LIST_ADD(arena, variables) = *variable;
+    return as_vector(arena, variables);
+}
+
 struct os_child *os_child_start(struct arena *arena, string_list arguments)
 {
     struct os_child *child = arena_alloc(arena, 1, sizeof *child);
-    char **vector = arena_alloc(arena, arguments.count + 1, sizeof *vector);
-    for (size_t i = 0; i < arguments.count; i++)
-        vector[i] = text_copy(arena, arguments.items[i]);
+    char **vector = as_vector(arena, arguments), **variables = with_every_driver_hidden(arena);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return NULL;
     child->reply = ends[0];
-    bool started =
-        fcntl(child->reply, F_SETFL, O_NONBLOCK) == 0 && spawn(&child->pid, vector, ends[1]);
+    bool started = fcntl(child->reply, F_SETFL, O_NONBLOCK) == 0 &&
+                   spawn(&child->pid, vector, variables, ends[1]);
     close(ends[1]);
     if (!started)
         close(child->reply);
@@ -136,6 +154,12 @@ void os_child_stop(struct os_child *child)
 int os_child_exit_code(const struct os_child *child)
 {
     return child->status_known && WIFEXITED(child->status) ? WEXITSTATUS(child->status) : -1;
+}
+
+bool os_child_ended_itself(const struct os_child *child)
+{
+    int signal = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : 0;
+    return child->status_known && signal != SIGKILL && signal != SIGTERM && signal != SIGHUP;
 }
 
 const char *os_child_ending(struct arena *arena, const struct os_child *child)

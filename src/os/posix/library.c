@@ -7,14 +7,16 @@
 #include <errno.h>
 
 /* RTLD_NOW: a symbol that is missing must fail here, not end the process at some later call. */
-struct os_library *os_library_open(struct arena *arena, const char *name, const char **error)
+struct os_library *os_library_open(struct arena *arena, const char *name,
+                                   struct open_failure *failure)
 {
     errno = 0;
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         check_memory(arena);
         const char *message = dlerror();
-        *error = text_copy(arena, message ? message : "cannot be opened");
+        *failure = (struct open_failure){
+            .message = text_copy(arena, message ? message : "cannot be opened")};
     }
     return library;
 }

@@ -20,6 +20,8 @@ extern const char own_end[] __asm__("_end") __attribute__((visibility("hidden"))
 void check_memory(struct arena *arena);
 /* Closes the descriptor at the next arena_release. */
 void defer_close(struct arena *arena, struct deferred *deferred, int descriptor);
+/* As exec takes them: ending in NULL. */
+char **as_vector(struct arena *arena, string_list words);
 /* The first line of a file in /proc or /sys, or "". */
 const char *read_kernel_line(struct arena *arena, const char *path);
 /* A file such as "vendor" in a PCI device's folder, or 0. */

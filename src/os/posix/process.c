@@ -105,6 +105,7 @@ void os_sleep(unsigned milliseconds)
 }
 
 static pthread_mutex_t lock;
+static int lock_depth, holders_cancel_state;
 
 static void make_lock(void)
 {
@@ -122,10 +123,17 @@ bool os_lock(unsigned milliseconds)
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline = later(deadline, milliseconds);
-    return pthread_mutex_timedlock(&lock, &deadline) == 0;
+    if (pthread_mutex_timedlock(&lock, &deadline) != 0)
+        return false;
+    /* A thread that was cancelled while it waited for a probe would take the lock with it. */
+    if (lock_depth++ == 0)
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &holders_cancel_state);
+    return true;
 }
 
 void os_unlock(void)
 {
+    if (--lock_depth == 0)
+        pthread_setcancelstate(holders_cancel_state, NULL);
     pthread_mutex_unlock(&lock);
 }

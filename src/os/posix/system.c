@@ -6,6 +6,7 @@
 #include "os/posix/posix.h"
 #include "os/process.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,6 +96,14 @@ uint64_t os_machine_stamp(struct arena *arena)
         return 0;
     /* The linker's cache stands in for the libraries that drivers need: any install rewrites it. */
     uint64_t stamp = hash_text(os_file_info(arena, "/etc/ld.so.cache").stamp, boot);
+    /* A driver that fails for want of memory or threads must not be kept from a program with more.
+     */
+    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_NPROC};
+    for (size_t i = 0; i < COUNT_OF(resources); i++) {
+        struct rlimit limit = {0};
+        getrlimit(resources[i], &limit);
+        stamp = HASH_NUMBERS(stamp, limit.rlim_cur);
+    }
     string_list nodes = gpu_nodes(arena);
     FOR_EACH (node, nodes) {
         struct stat status;

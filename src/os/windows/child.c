@@ -137,6 +137,13 @@ int os_child_exit_code(const struct os_child *child)
     return child->exit_code > INT32_MAX ? -1 : (int)child->exit_code;
 }
 
+/* Windows does not tell an exit from a termination. */
+bool os_child_ended_itself(const struct os_child *child)
+{
+    (void)child;
+    return true;
+}
+
 const char *os_child_ending(struct arena *arena, const struct os_child *child)
 {
     if (os_child_exit_code(child) >= 0)

@@ -75,24 +75,33 @@ bool os_library_is_foreign(struct arena *arena, const char *path)
     return is_image && headers.OptionalHeader.Magic != IMAGE_NT_OPTIONAL_HDR_MAGIC;
 }
 
-/* Always by full path, since only then is the driver's own folder searched for what it needs. */
-struct os_library *os_library_open(struct arena *arena, const char *name, const char **error)
+/* Always by full path, since only then is the driver's own folder searched for what it needs.
+ * An elevated process must not go on to the current folder and PATH. */
+struct os_library *os_library_open(struct arena *arena, const char *name,
+                                   struct open_failure *failure)
 {
     const char *path = library_locate(arena, name);
+    DWORD search = os_privilege(arena) == UNPRIVILEGED
+                       ? LOAD_WITH_ALTERED_SEARCH_PATH
+                       : LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
     HMODULE module = NULL;
-    DWORD failure = ERROR_FILE_NOT_FOUND, mode;
+    DWORD error = ERROR_FILE_NOT_FOUND, mode;
     if (path) {
         const wchar_t *wide = wide_path(arena, path);
         SetThreadErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX, &mode);
-        module = LoadLibraryExW(wide, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
-        failure = GetLastError();
+        module = LoadLibraryExW(wide, NULL, search);
+        error = GetLastError();
         SetThreadErrorMode(mode, NULL);
     }
-    if (!module)
-        *error =
-            text_format(arena, "%s: %s%s", name,
-                        failure == ERROR_MOD_NOT_FOUND ? "a DLL that it needs is missing: " : "",
-                        error_text(arena, failure));
+    if (!module && error == ERROR_NOACCESS)
+        *failure =
+            (struct open_failure){"crashed with exception 0xC0000005 while being loaded", true};
+    else if (!module)
+        *failure = (struct open_failure){
+            .message =
+                text_format(arena, "%s: %s%s", name,
+                            error == ERROR_MOD_NOT_FOUND ? "a DLL that it needs is missing: " : "",
+                            error_text(arena, error))};
     return (struct os_library *)module;
 }
 

@@ -71,9 +71,12 @@ void os_write_error(struct arena *arena, const char *line)
     write_text(arena, STD_ERROR_HANDLE, line);
 }
 
+/* Less the time asleep, or a laptop that was closed during a probe would find its driver hung. */
 uint64_t os_milliseconds(void)
 {
-    return GetTickCount64();
+    ULONGLONG hundreds_of_nanoseconds = 0;
+    QueryUnbiasedInterruptTime(&hundreds_of_nanoseconds);
+    return hundreds_of_nanoseconds / 10000;
 }
 
 void os_sleep(unsigned milliseconds)

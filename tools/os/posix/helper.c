@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -49,7 +48,6 @@ void helper_end(int status)
 
 void helper_host_loader(struct arena *arena)
 {
-    setenv("CLSHIM_HIDE", "driver:*", 1);
     const char *library = tool_library_path(arena);
     if (library)
         dlopen(library, RTLD_NOW | RTLD_GLOBAL);
