@@ -57,7 +57,7 @@ fuzz:
 PORTS := clang i386 musl aarch64 $(if $(NEW_HEADERS),new-headers)
 test-ports:
 	@scripts/need-packages $(PORT_PACKAGES)
-	@$(MAKE) -s --no-print-directory WERROR=-Werror $(PORTS:%=variant-%)
+	@$(MAKE) -s -k --no-print-directory WERROR=-Werror $(PORTS:%=variant-%)
 	printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu "$$0.elf" "$$@"\n' >$(BUILD)/aarch64/lib/clshim-probe
 	chmod +x $(BUILD)/aarch64/lib/clshim-probe
 	$(RUN_TESTS) $(PORTS)

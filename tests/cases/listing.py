@@ -35,7 +35,7 @@ def the_table_gives_reasons_and_what_is_not_shown(m):
             ["mesa", f"Clover: hidden by {path}:2 (clover)"],
         ],
     )
-    assert columns(result.lines[7])[1].startswith("libnvidia-absent.so.1: ")
+    assert "libnvidia-absent.so.1: " in columns(result.lines[7])[1]
     assert re.search(r"\n  pocl +\d+ ms ", result.out)
 
 

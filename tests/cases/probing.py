@@ -1,9 +1,10 @@
 """A broken driver never takes a program down, and the program notices nothing of how."""
 
+import os
 import shutil
 import time
 
-from harness import CPU, case, device, platform, same, simple
+from harness import CPU, Skip, case, device, platform, same, simple
 
 STAGES = {"load": "being loaded", "platforms": "listing platforms", "devices": "listing devices"}
 
@@ -42,7 +43,8 @@ def slow_and_chatty_drivers_are_not_broken(m):
     m.driver("chatty", "if CLSHIM_HIDE on platforms chatter", simple("chatty"))
     m.driver("slow", "on load sleep 700", "on devices sleep 700", simple("slow"))
     same(m.ask("list").lines, ["chatty\tchatty", "slow\tslow"])
-    assert m.report()["drivers"][1]["load_ms"] >= 1400
+    chatty, slow = m.report()["drivers"]
+    same((chatty["status"], slow["status"], slow["load_ms"] >= 1400), ("ok", "ok", True))
 
 
 @case("linux")
@@ -167,7 +169,10 @@ def the_helper_is_never_taken_from_the_path(m):
     m.driver("a", simple("a"))
     planted = m.write("path/clshim-probe", f"#!/bin/sh\necho >{m.folder}/ran\n")
     planted.chmod(0o755)
-    same(m.devices(PATH=planted.parent, cwd=planted.parent, **lone_copy(m)), ["a"])
+    same(
+        m.devices(PATH=[planted.parent, os.environ["PATH"]], cwd=planted.parent, **lone_copy(m)),
+        ["a"],
+    )
     assert not (m.folder / "ran").exists()
 
 
@@ -193,6 +198,8 @@ def the_program_notices_nothing(m, scene):
 
 @case("linux")
 def a_limit_on_file_size_does_not_end_the_program(m):
+    if "emulated" in m.target.traits:
+        raise Skip("qemu itself writes a file to show /proc/self/maps")
     m.write(f"{m.driver('good')}.mock", simple("good") + "\n")
     assert m.run("guest", "no-files").out.startswith("platforms 1,")
 

@@ -6,10 +6,14 @@ import re
 import shlex
 import shutil
 import subprocess
+import tempfile
 from dataclasses import dataclass
 
 from .runner import Skip
 from .targets import ROOT  # noqa: F401
+
+# 32-bit Wine is unpacked without its libraries, and says so whenever gdi32 loads.
+WINE_LACKS_FONTS = re.compile(r"Wine cannot find the FreeType font library.*\n.*\n.*\n.*\n")
 
 
 def same(actual, expected):
@@ -155,14 +159,18 @@ class Machine:
             binds = [shlex.join(["mount", "--bind", str(s), p]) for p, s in self.mounts.items()]
             script = " && ".join([*binds, 'exec "$@"'])
             command = [*self.unshare(), "sh", "-c", script, "-", *command]
-        return subprocess.Popen(
+        # Files, since Wine's own processes inherit these, and would hold a pipe open.
+        streams = [tempfile.TemporaryFile() if self.windows else subprocess.PIPE for _ in range(2)]
+        process = subprocess.Popen(
             command,
             env={k: self.text(v) for k, v in environment.items() if v is not None},
             cwd=cwd or self.folder,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdout=streams[0],
+            stderr=streams[1],
         )
+        process.streams = streams
+        return process
 
     def finish(self, process, status=0, timeout=100):
         try:
@@ -170,7 +178,10 @@ class Machine:
         except subprocess.TimeoutExpired:
             process.kill()
             raise
+        if self.windows:
+            streams = [os.pread(file.fileno(), 1 << 24, 0) for file in process.streams]
         out, err = (s.decode("utf-8", "surrogateescape").replace("\r\n", "\n") for s in streams)
+        err = WINE_LACKS_FONTS.sub("", err)
         result = Result(process.returncode, out, err)
         assert status is None or result.status == status, f"{process.args}\n{result}"
         return result

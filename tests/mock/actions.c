@@ -39,8 +39,9 @@ static void hang(const char *unused)
 static void crash(const char *unused)
 {
     (void)unused;
-    static int *volatile nowhere;
-    *nowhere = 0; // NOLINT(clang-analyzer-core.NullDereference): on purpose
+    /* Not NULL, which UBSan would catch first. */
+    static int *volatile nowhere = (int *)16;
+    *nowhere = 0;
 }
 
 static void give_up(const char *unused)
@@ -58,11 +59,10 @@ static void leave(const char *status)
 static void chatter(const char *unused)
 {
     (void)unused;
-    for (int i = 0; i < 20000; i++) {
-        puts("the driver has much to say");
-        fputs("and to complain of\n", stderr);
-    }
-    fflush(stdout);
+    static char talk[1 << 18];
+    memset(talk, 'x', sizeof talk);
+    if (write(STDOUT_FILENO, talk, sizeof talk) < 0 || write(STDERR_FILENO, talk, sizeof talk) < 0)
+        abort();
 }
 
 static void set_variable(const char *name)

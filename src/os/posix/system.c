@@ -98,12 +98,11 @@ uint64_t os_machine_stamp(struct arena *arena)
     uint64_t stamp = hash_text(os_file_info(arena, "/etc/ld.so.cache").stamp, boot);
     /* A driver that fails for want of memory or threads must not be kept from a program with more.
      */
-    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_NPROC};
-    for (size_t i = 0; i < COUNT_OF(resources); i++) {
-        struct rlimit limit = {0};
-        getrlimit(resources[i], &limit);
-        stamp = HASH_NUMBERS(stamp, limit.rlim_cur);
-    }
+    struct rlimit space = {0}, data = {0}, tasks = {0};
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    getrlimit(RLIMIT_NPROC, &tasks);
+    stamp = HASH_NUMBERS(stamp, space.rlim_cur, data.rlim_cur, tasks.rlim_cur);
     string_list nodes = gpu_nodes(arena);
     FOR_EACH (node, nodes) {
         struct stat status;

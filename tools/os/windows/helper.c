@@ -21,10 +21,11 @@ bool helper_begin(void)
     if (GetFileType(output) != FILE_TYPE_PIPE ||
         !DuplicateHandle(self, output, self, &channel, 0, FALSE, DUPLICATE_SAME_ACCESS))
         return false;
-    /* For this C library, and for any other that a driver brings. */
+    /* For this C library, and for any other that a driver brings. Even a hidden console is slow. */
     int nowhere = _open("NUL", _O_WRONLY);
-    return nowhere >= 0 && _dup2(nowhere, 1) == 0 &&
-           SetStdHandle(STD_OUTPUT_HANDLE, (HANDLE)_get_osfhandle(nowhere));
+    return nowhere >= 0 && _dup2(nowhere, 1) == 0 && _dup2(nowhere, 2) == 0 &&
+           SetStdHandle(STD_OUTPUT_HANDLE, (HANDLE)_get_osfhandle(1)) &&
+           SetStdHandle(STD_ERROR_HANDLE, (HANDLE)_get_osfhandle(2));
 }
 
 bool helper_send(const void *bytes, size_t size)
