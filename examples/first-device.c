@@ -6,9 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    COUNT = 1024
-};
+enum { COUNT = 1024 };
 
 static void check(cl_int status, const char *step)
 {

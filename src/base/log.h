@@ -2,12 +2,7 @@
 
 #include "base/text.h"
 
-enum log_level {
-    LOG_OFF,
-    LOG_WARN,
-    LOG_INFO,
-    LOG_DEBUG
-};
+enum log_level { LOG_OFF, LOG_WARN, LOG_INFO, LOG_DEBUG };
 
 struct log {
     enum log_level level;

@@ -20,10 +20,7 @@ static inline const char *pci_address_text(struct arena *arena, const struct pci
                        pci->function);
 }
 
-enum {
-    UUID_SIZE = 16,
-    LUID_SIZE = 8
-};
+enum { UUID_SIZE = 16, LUID_SIZE = 8 };
 
 /* A Windows display adapter. Zeros stand for what is unknown. */
 struct adapter {

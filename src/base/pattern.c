@@ -106,9 +106,7 @@ int text_compare_versions(const char *a, const char *b)
 /* Counts no further into the text than a word could reach. row has room for word and one more. */
 static size_t edit_distance(const char *text, const char *word, size_t *row)
 {
-    enum {
-        LONGEST_TEXT = 32
-    };
+    enum { LONGEST_TEXT = 32 };
     size_t length = strlen(word);
     for (size_t j = 0; j <= length; j++)
         row[j] = j;

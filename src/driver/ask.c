@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-enum {
-    MAX_ANSWER_BYTES = 1 << 20,
-    MAX_NAME_BYTES = 1024
-};
+enum { MAX_ANSWER_BYTES = 1 << 20, MAX_NAME_BYTES = 1024 };
 
 static bool ask(struct asker *asker, cl_uint name, size_t size, void *value, size_t *size_needed)
 {

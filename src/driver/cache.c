@@ -187,10 +187,7 @@ struct os_marker *cache_mark_inside(struct arena *arena, const struct cache *cac
 struct os_marker *cache_take_turn(struct arena *arena, const struct cache *cache)
 {
     /* The holder needs a moment past its probes' timeout to store the verdict. */
-    enum {
-        GRACE = 1000,
-        PAUSE = 10
-    };
+    enum { GRACE = 1000, PAUSE = 10 };
     const char *path = path_join(arena, cache->marker_folder,
                                  text_format(arena, "%016" PRIx64 "-turn", cache->environment));
     uint64_t start = os_milliseconds();

@@ -23,9 +23,7 @@ static struct pci_address pci_by_nvidia(struct asker *asker)
 /* AMD's own header makes these bytes signed, which goes wrong from bus 0x80. It has no domain. */
 static struct pci_address pci_by_amd(struct asker *asker)
 {
-    enum {
-        TOPOLOGY_PCIE = 1
-    };
+    enum { TOPOLOGY_PCIE = 1 };
     struct {
         cl_uint type;
         uint8_t unused[17], bus, device, function;

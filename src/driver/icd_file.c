@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-enum {
-    MAX_FILE_KIB = 64
-};
+enum { MAX_FILE_KIB = 64 };
 
 static bool has_controls(const char *text)
 {

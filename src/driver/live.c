@@ -31,9 +31,7 @@ static void enter_driver(struct arena *arena, struct deferred *leaving, const st
 {
     arena_defer(arena, leaving, leave_driver,
                 survey->cache ? cache_mark_inside(arena, survey->cache, driver) : NULL);
-    enum {
-        LEAST_PATIENCE = 10000
-    };
+    enum { LEAST_PATIENCE = 10000 };
     uint32_t timeout = survey->settings->probe_timeout;
     stuck_after =
         (uint32_t)((os_milliseconds() + (timeout > LEAST_PATIENCE ? timeout : LEAST_PATIENCE)) /

@@ -5,11 +5,7 @@
 #include "os/library.h"
 #include "policy/inventory.h"
 
-enum device_listing {
-    DEVICES_UNLISTED,
-    DEVICES_BEING_LISTED,
-    DEVICES_LISTED
-};
+enum device_listing { DEVICES_UNLISTED, DEVICES_BEING_LISTED, DEVICES_LISTED };
 
 /* The handles behind a driver's facts, at the same indexes. */
 struct open_platform {

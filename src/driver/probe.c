@@ -4,9 +4,7 @@
 #include "os/child.h"
 #include "os/process.h"
 
-enum {
-    MAX_REPLY_BYTES = 16 << 20
-};
+enum { MAX_REPLY_BYTES = 16 << 20 };
 
 struct run {
     struct probe *probe;

@@ -15,9 +15,7 @@ enum stage {
 };
 
 /* The helper's exit code when the fault is its own. */
-enum {
-    EXIT_HELPER_FAILED = 113
-};
+enum { EXIT_HELPER_FAILED = 113 };
 
 /* Views the bytes so far. */
 struct reply {

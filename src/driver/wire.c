@@ -7,9 +7,7 @@ struct header {
     uint64_t size, checksum;
 };
 
-enum {
-    MAX_DETAILS = 256
-};
+enum { MAX_DETAILS = 256 };
 
 /* One description of the format serves both directions: with `in` set, the transfer_ functions
  * fill their argument, and otherwise they write it out. */

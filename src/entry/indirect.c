@@ -6,9 +6,7 @@
 #include <string.h>
 
 /* Far more than there are properties to name. */
-enum {
-    MAX_PROPERTIES = 64
-};
+enum { MAX_PROPERTIES = 64 };
 
 struct platform_properties {
     cl_platform_id platform;

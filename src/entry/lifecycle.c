@@ -8,27 +8,19 @@
 
 #include <stdatomic.h>
 
-enum phase {
-    IDLE,
-    BUILDING_VIEW,
-    STARTING_LAYERS,
-    RUNNING
-};
+enum phase { IDLE, BUILDING_VIEW, STARTING_LAYERS, RUNNING };
 
 static _Atomic enum phase phase;
 static struct view view;
 static struct layer *top_layer;
-/* An exit can be mistaken for an unload, so the view is freed only while no call may be reading it.
- */
+/* An exit can pass for an unload, so the view is freed only while no call may be reading it. */
 static atomic_uint callers;
 static atomic_bool closing;
 static atomic_ulong lock_holders_process;
 
 bool lifecycle_lock(void)
 {
-    enum {
-        GLANCE = 250
-    };
+    enum { GLANCE = 250 };
     while (!os_lock(GLANCE))
         if (live_is_stuck() || (lock_holders_process && lock_holders_process != os_process_id()))
             return false;

@@ -11,9 +11,7 @@ struct choice {
 };
 
 /* Not an OpenCL code: the rules have no say, and the call is the driver's to answer. */
-enum {
-    ASK_THE_DRIVER = 1
-};
+enum { ASK_THE_DRIVER = 1 };
 
 cl_int choose_by_type(struct view *view, const struct visible_platform *platform,
                       cl_device_type type, bool available_only, struct choice *choice);

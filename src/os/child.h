@@ -3,9 +3,7 @@
 
 #include "base/text.h"
 
-enum {
-    MAX_CHILDREN = 8
-};
+enum { MAX_CHILDREN = 8 };
 
 /* The probe helper beside a library, or NULL if there is none that may be trusted. */
 const char *os_find_helper(struct arena *arena, const char *library_path);

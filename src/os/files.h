@@ -4,12 +4,7 @@
 
 extern const char os_path_separator;
 
-enum path_type {
-    PATH_MISSING,
-    PATH_FILE,
-    PATH_FOLDER,
-    PATH_OTHER
-};
+enum path_type { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_OTHER };
 
 struct file_info {
     enum path_type type;

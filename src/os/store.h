@@ -15,11 +15,7 @@ void os_replace_file(struct arena *arena, const char *path, const char *scratch,
 void os_remove_file(struct arena *arena, const char *path);
 
 /* A marker is a file that a process holds. If the process dies, the file stays, held by nobody. */
-enum marker_state {
-    MARKER_ABSENT,
-    MARKER_HELD,
-    MARKER_ABANDONED
-};
+enum marker_state { MARKER_ABSENT, MARKER_HELD, MARKER_ABANDONED };
 
 /* NULL if another process holds it, or it cannot be made. */
 struct os_marker *os_marker_hold(struct arena *arena, const char *path);

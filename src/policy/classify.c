@@ -2,9 +2,7 @@
 
 #include "base/pattern.h"
 
-enum {
-    MICROSOFT_SOFTWARE_ADAPTER = 0x1414
-};
+enum { MICROSOFT_SOFTWARE_ADAPTER = 0x1414 };
 
 /* clvk's library is named like a loader, so only its platform gives it away. */
 static const struct {

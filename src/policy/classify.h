@@ -3,22 +3,9 @@
 
 #include "policy/inventory.h"
 
-enum kind {
-    KIND_DGFX,
-    KIND_IGFX,
-    KIND_CPU,
-    KIND_ACCELERATOR,
-    KIND_SOFTWARE
-};
+enum kind { KIND_DGFX, KIND_IGFX, KIND_CPU, KIND_ACCELERATOR, KIND_SOFTWARE };
 
-enum vendor {
-    VENDOR_OTHER,
-    VENDOR_INTEL,
-    VENDOR_AMD,
-    VENDOR_NVIDIA,
-    VENDOR_ARM,
-    VENDOR_QUALCOMM
-};
+enum vendor { VENDOR_OTHER, VENDOR_INTEL, VENDOR_AMD, VENDOR_NVIDIA, VENDOR_ARM, VENDOR_QUALCOMM };
 
 enum family {
     FAMILY_UNKNOWN,

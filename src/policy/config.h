@@ -3,12 +3,7 @@
 
 #include "base/lines.h"
 
-enum section_type {
-    SECTION_TOP,
-    SECTION_APP,
-    SECTION_DRIVER,
-    SECTION_MALFORMED
-};
+enum section_type { SECTION_TOP, SECTION_APP, SECTION_DRIVER, SECTION_MALFORMED };
 
 /* A cursor over a file: each step gives a key and its value, or an error. */
 struct config {

@@ -5,18 +5,10 @@
 #include "base/machine.h"
 #include "base/text.h"
 
-enum {
-    MAX_DRIVERS = 512,
-    MAX_PLATFORMS = 512,
-    MAX_DEVICES = 512
-};
+enum { MAX_DRIVERS = 512, MAX_PLATFORMS = 512, MAX_DEVICES = 512 };
 
 /* The bits of cl_device_type. */
-enum {
-    TYPE_CPU = 1 << 1,
-    TYPE_GPU = 1 << 2,
-    TYPE_ACCELERATOR = 1 << 3
-};
+enum { TYPE_CPU = 1 << 1, TYPE_GPU = 1 << 2, TYPE_ACCELERATOR = 1 << 3 };
 
 /* A decoded property. Only `clshim-list --verbose` asks for these. */
 struct detail {

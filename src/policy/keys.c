@@ -28,9 +28,7 @@ static bool add_variable(struct arena *arena, struct assignment *to, struct buff
                          const char *name)
 {
     /* Each can be a thousand times the size of its name. */
-    enum {
-        MOST_EXPANSIONS = 1024
-    };
+    enum { MOST_EXPANSIONS = 1024 };
     if (++to->settings->variables_expanded > MOST_EXPANSIONS) {
         complain(arena, to->complaints, "more than %d uses of ${...}", MOST_EXPANSIONS);
         return false;
@@ -119,9 +117,7 @@ static void assign_probe(struct arena *arena, struct assignment *to)
 
 static void assign_probe_timeout(struct arena *arena, struct assignment *to)
 {
-    enum {
-        ONE_DAY = 86400
-    };
+    enum { ONE_DAY = 86400 };
     const char *cursor = to->value;
     uint32_t seconds;
     bool valid = text_read_number(&cursor, 10, ONE_DAY, &seconds);

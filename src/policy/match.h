@@ -12,11 +12,7 @@ struct subject {
 };
 
 /* Only an unopened driver gives MATCH_MAYBE. */
-enum match {
-    MATCH_NO,
-    MATCH_MAYBE,
-    MATCH_YES
-};
+enum match { MATCH_NO, MATCH_MAYBE, MATCH_YES };
 
 /* `best` always holds here: it depends on the other devices, so the ranking applies it. */
 enum match selector_match(const struct selector *selector, const struct subject *subject);

@@ -19,9 +19,7 @@ void order_set_hardware_keys(struct place *place)
                                             [KIND_CPU] = 4,
                                             [KIND_ACCELERATOR] = 5,
                                             [KIND_SOFTWARE] = 6};
-    enum {
-        INDIRECT_GPU_STEP = 2
-    };
+    enum { INDIRECT_GPU_STEP = 2 };
     const struct subject *subject = &place->subject;
     enum family family = classify_family(subject->driver, subject->platform);
     enum kind kind = classify_kind(family, subject->device);

@@ -1,8 +1,6 @@
 #include "policy/problem.h"
 
-enum {
-    MOST_COMPLAINTS = 20
-};
+enum { MOST_COMPLAINTS = 20 };
 
 void problem_add(struct arena *arena, problem_list *problems, enum problem_code code,
                  const char *message, const char *fix)

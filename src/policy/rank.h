@@ -4,12 +4,7 @@
 #include "policy/match.h"
 #include "policy/settings.h"
 
-enum fate {
-    SHOWN,
-    HIDDEN_BY_HIDE,
-    HIDDEN_BY_ONLY,
-    HIDDEN_BY_OTHER_BUILD
-};
+enum fate { SHOWN, HIDDEN_BY_HIDE, HIDDEN_BY_ONLY, HIDDEN_BY_OTHER_BUILD };
 
 /* A device, or an empty platform, and what the rules made of it. */
 struct place {

@@ -4,9 +4,7 @@
 #include "policy/classify.h"
 #include "policy/problem.h"
 
-enum {
-    MAX_LIST_BYTES = 4096
-};
+enum { MAX_LIST_BYTES = 4096 };
 
 enum term_type {
     TERM_MALFORMED,
@@ -50,11 +48,7 @@ struct rule {
 };
 
 /* Some words have a meaning in only one of the rules. */
-enum rule_type {
-    RULE_PREFER,
-    RULE_ONLY,
-    RULE_HIDE
-};
+enum rule_type { RULE_PREFER, RULE_ONLY, RULE_HIDE };
 
 /* Complains of each malformed term, which then matches nothing.
  * False, with rule untouched, if the list is too long to consider. */

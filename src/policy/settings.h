@@ -46,11 +46,7 @@ struct host {
 };
 
 /* A rule loads no code, so an elevated process may take it from the user. */
-enum key_set {
-    RULE_KEYS = 1,
-    LOADING_KEYS = 2,
-    ALL_KEYS = RULE_KEYS | LOADING_KEYS
-};
+enum key_set { RULE_KEYS = 1, LOADING_KEYS = 2, ALL_KEYS = RULE_KEYS | LOADING_KEYS };
 
 struct config_file {
     const char *path;

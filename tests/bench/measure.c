@@ -47,9 +47,7 @@ __attribute__((noinline)) static void counted_calls(void *object, bool enqueue, 
 
 static double launches_a_second(cl_device_id device)
 {
-    enum {
-        LAUNCHES = 100000
-    };
+    enum { LAUNCHES = 100000 };
     const char *source = "kernel void nothing(int n) {}";
     const size_t one = 1;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);

@@ -223,10 +223,10 @@ def a_moved_tree_still_probes_and_compiles(m):
 @case("native")
 def a_copy_installed_from_a_clone_outlives_it(m):
     needs("git")
-    if not (ROOT / ".git").exists():
-        raise Skip("this is not a git checkout")
     clone, prefix = m.folder / "clone", m.folder / "my tools"
     m.write(m.home / ".gitconfig", "[safe]\ndirectory = *\n")
+    if not (ROOT / ".git").exists() or m.run("git", "-C", ROOT, "log", "-1", status=None).status:
+        raise Skip("this is not a git checkout with a commit")
     m.run("git", "clone", "-q", ROOT.as_uri(), clone)
     flags = ["CFLAGS=-O0", "LDFLAGS=-Wl,--build-id=0xc1541111"]
     m.run("make", "-j2", "-C", clone, "install", f"PREFIX={prefix}", *flags, timeout=300)

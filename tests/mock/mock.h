@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-enum {
-    MOST_ARGUMENTS = 14
-};
+enum { MOST_ARGUMENTS = 14 };
 
 struct mock_call {
     int slot; /* -1 before any call */

@@ -221,9 +221,7 @@ static void bad_arguments(const char *unused)
     printf("%d\n", (int)status);
 }
 
-enum {
-    THREAD_COUNT = 64
-};
+enum { THREAD_COUNT = 64 };
 static _Atomic bool go;
 
 static void first_call(cl_device_id *device)

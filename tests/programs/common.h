@@ -7,10 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    EXIT_WRONG_LOADER = 99,
-    MOST_HANDLES = 1024
-};
+enum { EXIT_WRONG_LOADER = 99, MOST_HANDLES = 1024 };
 
 /* Without this, the system's loader or Wine's might answer, and a test pass on the wrong library.
  */

@@ -17,12 +17,7 @@ struct outcome {
     const void *pointer;
 };
 
-enum failure {
-    CODE,
-    ERRCODE,
-    NIL,
-    SILENT
-};
+enum failure { CODE, ERRCODE, NIL, SILENT };
 
 struct row {
     enum failure failure;

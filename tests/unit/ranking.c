@@ -3,9 +3,7 @@
 
 #include "policy/order.h"
 
-enum {
-    MACHINES = 3000
-};
+enum { MACHINES = 3000 };
 
 static const char *spell_out(struct arena *arena, const struct ranking *ranking)
 {

@@ -15,10 +15,7 @@
 #include <stdbool.h>
 #include <windows.h>
 
-enum {
-    MOST_RECORDS = 32,
-    MOST_FIELDS = 5
-};
+enum { MOST_RECORDS = 32, MOST_FIELDS = 5 };
 
 struct record {
     const wchar_t *fields[MOST_FIELDS]; /* "" past the last */

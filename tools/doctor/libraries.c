@@ -103,9 +103,7 @@ void check_unregistered(struct arena *arena, struct listing *listing)
 /* By its bytes, because to load another loader is to run it. */
 static bool is_clshim(struct arena *arena, const char *path)
 {
-    enum {
-        LARGER_THAN_OURS_KIB = 16 * 1024
-    };
+    enum { LARGER_THAN_OURS_KIB = 16 * 1024 };
     static const char mark[] = "clSelectDevicesCLSHIM";
     struct file_bytes file = os_read_file(arena, path, LARGER_THAN_OURS_KIB);
     for (size_t at = 0; at + sizeof mark <= file.size; at++)

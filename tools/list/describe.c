@@ -3,17 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum format {
-    TEXT,
-    UINT,
-    HEX,
-    SIZE,
-    SIZES,
-    BYTES,
-    BOOLEAN,
-    CHOICE,
-    FLAGS
-};
+enum format { TEXT, UINT, HEX, SIZE, SIZES, BYTES, BOOLEAN, CHOICE, FLAGS };
 
 struct property {
     cl_uint query;

@@ -10,9 +10,7 @@
 #define YELLOW "\x1b[33m"
 #define PLAIN "\x1b[0m"
 
-enum {
-    MAX_COLUMNS = 6
-};
+enum { MAX_COLUMNS = 6 };
 
 struct row {
     const char *cells[MAX_COLUMNS]; /* NULL past the last */

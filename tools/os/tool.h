@@ -3,9 +3,7 @@
 
 #include "base/text.h"
 
-enum {
-    EXIT_WRONG_CALL = 2
-};
+enum { EXIT_WRONG_CALL = 2 };
 
 /* Where, in a conda environment, its drivers are registered. */
 #define CONDA_VENDORS "etc/OpenCL/vendors"

@@ -12,11 +12,7 @@
 #include <unistd.h>
 
 /* As env(1) has them. */
-enum {
-    EXIT_OWN_FAULT = 125,
-    EXIT_CANNOT_RUN = 126,
-    EXIT_NOT_FOUND = 127
-};
+enum { EXIT_OWN_FAULT = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 static const char help[] =
     "Usage: clshim-run [--prefer LIST] [--only LIST] [--hide LIST] [--] PROGRAM [ARGUMENT...]\n"

@@ -138,9 +138,7 @@ bool os_child_has_ended(struct os_child *child)
 void os_child_stop(struct os_child *child)
 {
     /* A process that is stuck in a kernel driver outlasts even SIGKILL. */
-    enum {
-        PATIENCE = 5000
-    };
+    enum { PATIENCE = 5000 };
     close(child->reply);
     if (os_child_has_ended(child))
         return;

@@ -8,9 +8,7 @@
 #define PCI_DEVICES "/sys/bus/pci/devices"
 
 /* Where the child finds the pipe for its reply. */
-enum {
-    REPLY_DESCRIPTOR = 3
-};
+enum { REPLY_DESCRIPTOR = 3 };
 
 /* The start and end of this library or executable in memory, from the linker. */
 extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));

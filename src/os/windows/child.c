@@ -74,9 +74,7 @@ static bool spawn(struct launch *launch, HANDLE pipe, struct os_child *child)
 
 struct os_child *os_child_start(struct arena *arena, string_list arguments)
 {
-    enum {
-        PIPE_SIZE = 1 << 16
-    };
+    enum { PIPE_SIZE = 1 << 16 };
     struct os_child *child = arena_alloc(arena, 1, sizeof *child);
     struct launch launch = {.program = wide_path(arena, arguments.items[0]),
                             .command = command_line(arena, arguments)};
@@ -99,9 +97,7 @@ struct os_child *os_child_start(struct arena *arena, string_list arguments)
 /* An anonymous pipe cannot be waited on. */
 void os_children_wait(struct os_child *const *children, size_t count)
 {
-    enum {
-        GLANCE = 10
-    };
+    enum { GLANCE = 10 };
     HANDLE processes[MAX_CHILDREN];
     for (size_t i = 0; i < count; i++)
         processes[i] = children[i]->process;

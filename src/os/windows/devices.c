@@ -111,9 +111,7 @@ static struct adapter ids_in(const char *instance)
 
 static void add_display(struct arena *arena, const struct scan *scan, wchar_t *id)
 {
-    enum {
-        MOST_CHILDREN = 256
-    };
+    enum { MOST_CHILDREN = 256 };
     const struct manager *manager = &scan->manager;
     DEVINST node = 0, child = 0;
     if (manager->CM_Locate_DevNodeW(&node, id, CM_LOCATE_DEVNODE_NORMAL) != CR_SUCCESS || !node ||

@@ -48,9 +48,7 @@ uint64_t os_machine_stamp(struct arena *arena)
 {
     /* The answer starts with the time of the boot. To set the clock moves it, which costs a probe.
      */
-    enum {
-        SYSTEM_TIME_OF_DAY = 3
-    };
+    enum { SYSTEM_TIME_OF_DAY = 3 };
     typedef LONG(WINAPI * query_function)(ULONG, void *, ULONG, ULONG *);
     query_function query =
         (query_function)system_function(L"ntdll.dll", "NtQuerySystemInformation");

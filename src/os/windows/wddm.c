@@ -37,16 +37,8 @@ _Static_assert(offsetof(struct registry_query, output) == 544 &&
                    sizeof(struct registry_query) == 552,
                "D3DDDI_QUERYREGISTRY_INFO");
 
-enum {
-    QUERY_REGISTRY = 48,
-    ADAPTER_KEY = 1,
-    TRANSLATE_PATH = 1
-};
-enum {
-    REGISTRY_SUCCESS,
-    REGISTRY_OVERFLOW,
-    REGISTRY_FAILURE
-};
+enum { QUERY_REGISTRY = 48, ADAPTER_KEY = 1, TRANSLATE_PATH = 1 };
+enum { REGISTRY_SUCCESS, REGISTRY_OVERFLOW, REGISTRY_FAILURE };
 #define BUFFER_TOO_SMALL ((LONG)0xC0000023)
 
 typedef LONG(WINAPI *kernel_call)(void *);

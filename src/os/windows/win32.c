@@ -23,9 +23,7 @@ char *from_wide(struct arena *arena, const wchar_t *text)
 wchar_t *wide_path(struct arena *arena, const char *path)
 {
     /* A folder must leave room for a short file name. */
-    enum {
-        LONGEST_PLAIN_PATH = MAX_PATH - 13
-    };
+    enum { LONGEST_PLAIN_PATH = MAX_PATH - 13 };
     wchar_t *given = to_wide(arena, path);
     DWORD size = GetFullPathNameW(given, 0, NULL, NULL);
     wchar_t *full = arena_alloc(arena, size + 1, sizeof *full);

@@ -7,13 +7,9 @@
 #include <windows.h>
 
 /* No path, and no name in the registry, is longer. */
-enum {
-    MAX_WIDE_LENGTH = 32768
-};
+enum { MAX_WIDE_LENGTH = 32768 };
 /* For a list that may grow between asking its size and fetching it. */
-enum {
-    FETCH_ATTEMPTS = 4
-};
+enum { FETCH_ATTEMPTS = 4 };
 
 /* The start of this DLL or executable in memory, from the linker. */
 extern IMAGE_DOS_HEADER own_image __asm__(IMAGE_BASE_SYMBOL);

@@ -61,9 +61,7 @@ static struct pci_address parse_address(const char *text)
 
 display_list checkup_display_devices(struct arena *arena)
 {
-    enum {
-        DISPLAY_CLASS = 0x03
-    };
+    enum { DISPLAY_CLASS = 0x03 };
     display_list displays = {0};
     string_list folders = path_list(arena, PCI_DEVICES, "");
     FOR_EACH (folder, folders) {

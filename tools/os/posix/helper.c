@@ -16,9 +16,7 @@ static int channel = -1;
 
 bool helper_begin(void)
 {
-    enum {
-        OUT_OF_THE_WAY = 60
-    };
+    enum { OUT_OF_THE_WAY = 60 };
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 #ifdef SYS_close_range
