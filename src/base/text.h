@@ -1,5 +1,5 @@
-/* Strings. Nothing here depends on the locale, which belongs to the program: "case"
- * means ASCII's, and text is UTF-8. */
+/* Strings. Nothing here depends on the locale, which belongs to the program: text is UTF-8,
+ * and "case" means ASCII's. */
 #pragma once
 
 #include "base/arena.h"

@@ -91,16 +91,23 @@ static struct driver *add(struct search *search, struct registration registratio
     return driver;
 }
 
+/* NULL if there is no room for it. */
+static struct driver *add_library(struct search *search, enum source_type type, const char *name,
+                                  const char *library, const char *source)
+{
+    struct registration registration = {type, name, library, .source = source};
+    return has_room(search) ? add(search, registration, NULL) : NULL;
+}
+
 static void add_icd_file(struct search *search, const char *path)
 {
     if (!has_room(search))
         return;
     const char *error;
     const char *library = icd_file_read(search->arena, path, &error);
-    add(search,
-        (struct registration){SOURCE_FILE, text_file_name(path), library ? library : "",
-                              .source = path},
-        library ? NULL : error);
+    struct registration registration = {SOURCE_FILE, text_file_name(path), library ? library : "",
+                                        .source = path};
+    add(search, registration, library ? NULL : error);
 }
 
 static void add_folder(struct search *search, const char *folder)
@@ -151,23 +158,18 @@ static void add_vendors(struct search *search)
         add_folder(search, vendors);
     } else if (text_ends_with(vendors, ".icd")) {
         add_icd_file(search, find_icd_file(search, vendors));
-    } else if (has_room(search)) {
-        add(search,
-            (struct registration){SOURCE_SETTING, .library = vendors, .source = "OCL_ICD_VENDORS"},
-            NULL);
+    } else {
+        add_library(search, SOURCE_SETTING, NULL, vendors, "OCL_ICD_VENDORS");
     }
 }
 
 static void add_filenames(struct search *search)
 {
     string_list libraries = search->settings->filenames;
-    for (size_t i = 0; i < libraries.count && has_room(search); i++) {
+    for (size_t i = 0; i < libraries.count; i++) {
         struct driver *driver =
-            add(search,
-                (struct registration){SOURCE_FILENAMES, .library = libraries.items[i],
-                                      .source = "OCL_ICD_FILENAMES"},
-                NULL);
-        if (i < driver->listed_position)
+            add_library(search, SOURCE_FILENAMES, NULL, libraries.items[i], "OCL_ICD_FILENAMES");
+        if (driver && i < driver->listed_position)
             driver->listed_position = i;
     }
 }
@@ -175,11 +177,9 @@ static void add_filenames(struct search *search)
 static void add_sections(struct search *search)
 {
     FOR_EACH (section, search->settings->drivers)
-        if (section->library && has_room(search))
-            add(search,
-                (struct registration){SOURCE_SETTING, section->name, section->library,
-                                      .source = section->library_origin},
-                NULL);
+        if (section->library)
+            add_library(search, SOURCE_SETTING, section->name, section->library,
+                        section->library_origin);
 }
 
 static void add_system_drivers(struct search *search)
@@ -187,11 +187,9 @@ static void add_system_drivers(struct search *search)
     system_driver_list found = os_system_drivers(search->arena);
     for (size_t i = 0; i < found.count && has_room(search); i++) {
         const struct system_driver *entry = &found.items[i];
-        enum source_type type = entry->in_vendors_key ? SOURCE_REGISTRY : SOURCE_SYSTEM;
-        struct driver *driver =
-            add(search,
-                (struct registration){type, NULL, entry->library, entry->source, entry->adapter},
-                entry->error);
+        struct registration registration = {entry->in_vendors_key ? SOURCE_REGISTRY : SOURCE_SYSTEM,
+                                            NULL, entry->library, entry->source, entry->adapter};
+        struct driver *driver = add(search, registration, entry->error);
         if (entry->disabled)
             driver->facts.status = DRIVER_EXCLUDED;
     }

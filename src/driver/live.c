@@ -29,13 +29,13 @@ static void leave_driver(void *marker)
 static void enter_driver(struct arena *arena, struct deferred *leaving, const struct survey *survey,
                          const struct driver *driver)
 {
-    arena_defer(arena, leaving, leave_driver,
-                survey->cache ? cache_mark_inside(arena, survey->cache, driver) : NULL);
     enum { LEAST_PATIENCE = 10000 };
+    struct os_marker *marker =
+        survey->cache ? cache_mark_inside(arena, survey->cache, driver) : NULL;
+    arena_defer(arena, leaving, leave_driver, marker);
     uint32_t timeout = survey->settings->probe_timeout;
-    stuck_after =
-        (uint32_t)((os_milliseconds() + (timeout > LEAST_PATIENCE ? timeout : LEAST_PATIENCE)) /
-                   1000);
+    uint32_t patience = timeout > LEAST_PATIENCE ? timeout : LEAST_PATIENCE;
+    stuck_after = (uint32_t)((os_milliseconds() + patience) / 1000);
 }
 
 /* Rankings hand out read-only pointers into the survey, whose drivers they are. */

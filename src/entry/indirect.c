@@ -3,15 +3,12 @@
 #include "entry/answers.h"
 #include "entry/lifecycle.h"
 
-#include <string.h>
-
 /* Far more than there are properties to name. */
 enum { MAX_PROPERTIES = 64 };
 
 struct platform_properties {
     cl_platform_id platform;
     bool has_others; /* such as an OpenGL or Direct3D context to share with */
-    bool named;      /* the program said which platform */
     const cl_context_properties *with_name; /* the program's list, or else the copy */
     cl_context_properties copy[2 * (MAX_PROPERTIES + 1) + 1];
 };
@@ -32,13 +29,11 @@ static cl_int find_platform(const cl_context_properties *given, struct platform_
         found->copy[length++] = property[1];
     }
     found->has_others = length > 0;
-    found->named = found->platform != NULL;
+    found->with_name = found->platform ? given : found->copy;
     found->platform = platform_or_default(found->platform);
-    found->with_name = found->named ? given : found->copy;
-    memcpy(
-        found->copy + length,
-        (cl_context_properties[]){CL_CONTEXT_PLATFORM, (cl_context_properties)found->platform, 0},
-        3 * sizeof *found->copy);
+    found->copy[length++] = CL_CONTEXT_PLATFORM;
+    found->copy[length++] = (cl_context_properties)found->platform;
+    found->copy[length] = 0;
     const struct view *view = lifecycle_view();
     return found->platform && (!view || view_find(view, found->platform)) ? CL_SUCCESS
                                                                           : CL_INVALID_PLATFORM;
@@ -59,6 +54,13 @@ cl_context CL_API_CALL answer_clCreateContext(const cl_context_properties *prope
     return create(properties, num_devices, devices, notify, user_data, errcode_ret);
 }
 
+/* Only the driver knows which of its devices can share with OpenGL or Direct3D. That outweighs
+ * their order, but not the hiding of one. */
+static bool driver_may_choose(const struct choice *choice, const struct platform_properties *found)
+{
+    return choice->same_devices && (choice->same_order || found->has_others);
+}
+
 cl_context CL_API_CALL answer_clCreateContextFromType(const cl_context_properties *properties,
                                                       cl_device_type type, context_callback notify,
                                                       void *user_data, cl_int *errcode_ret)
@@ -71,12 +73,10 @@ cl_context CL_API_CALL answer_clCreateContextFromType(const cl_context_propertie
     if (status < CL_SUCCESS)
         return fail_with(errcode_ret, status);
 
-    /* Only the driver knows which of its devices can share with OpenGL or Direct3D, so with none
-     * hidden it chooses. A context that is made without properties must report none. */
-    FUNCTION_TYPE(clCreateContextFromType)
-    create = DRIVER_FUNCTION(found.platform, clCreateContextFromType);
-    if (status == CL_SUCCESS &&
-        !(create && properties && choice.same_devices && (choice.same_order || found.has_others)))
+    /* A context that is made without properties must report none, so it is made from devices. */
+    FUNCTION_TYPE(clCreateContextFromType) create =
+        DRIVER_FUNCTION(found.platform, clCreateContextFromType);
+    if (status == CL_SUCCESS && !(create && properties && driver_may_choose(&choice, &found)))
         return answer_clCreateContext(properties ? found.with_name : NULL, choice.count,
                                       choice.devices, notify, user_data, errcode_ret);
     if (!create)
