@@ -83,18 +83,25 @@ static void forget_what_took_a_process_down(struct arena *arena, const struct ca
     }
 }
 
-struct cache *cache_open(struct arena *arena, uint32_t timeout)
+struct cache *cache_find(struct arena *arena, uint32_t timeout)
 {
     struct cache *cache = arena_alloc(arena, 1, sizeof *cache);
     cache->folder = os_cache_folder(arena);
     cache->machine = os_machine_stamp(arena);
-    if (!cache->folder || !cache->machine || !os_make_own_folder(arena, cache->folder))
+    if (!cache->folder || !cache->machine)
         return NULL;
     cache->marker_folder = path_join(arena, cache->folder, "busy");
-    if (!os_make_own_folder(arena, cache->marker_folder))
-        return NULL;
     cache->environment = environment_stamp(os_environment(arena));
     cache->timeout = timeout;
+    return cache;
+}
+
+struct cache *cache_open(struct arena *arena, uint32_t timeout)
+{
+    struct cache *cache = cache_find(arena, timeout);
+    if (!cache || !os_make_own_folder(arena, cache->folder) ||
+        !os_make_own_folder(arena, cache->marker_folder))
+        return NULL;
     forget_what_took_a_process_down(arena, cache);
     return cache;
 }

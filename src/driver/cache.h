@@ -10,6 +10,8 @@ struct cache {
     uint32_t timeout; /* of a probe, in milliseconds */
 };
 
+/* Only to load from: it makes and removes nothing. NULL if the user has no place for one. */
+struct cache *cache_find(struct arena *arena, uint32_t timeout);
 /* NULL if the user has none that can be written. */
 struct cache *cache_open(struct arena *arena, uint32_t timeout);
 

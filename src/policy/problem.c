@@ -33,5 +33,6 @@ void complain(struct arena *arena, struct complaints *complaints, const char *fo
     problem_add(arena, complaints->problems, PROBLEM_BAD_CONFIG,
                 text_format(arena, "%s: %s%s", place, error,
                             complaints_full(complaints) ? " (later errors are not listed)" : ""),
-                text_format(arena, "Correct or remove %s.", place));
+                text_format(arena, "Correct %s%s.", place,
+                            complaints->line ? ", or remove that line" : ""));
 }

@@ -56,6 +56,8 @@ def a_healthy_machine_says_so_and_nothing_changes(m):
 @case("native", "windows")
 def missing_library(m):
     healthy(m)
+    the_problem(m, "missing-library", "unset OCL_ICD_FILENAMES", OCL_ICD_FILENAMES="typo")
+    the_problem(m, "missing-library", "layer typo", OPENCL_LAYERS="typo")
     m.register("gone", "libgone.so.1")
     follow(m, the_problem(m, "missing-library", "gone.icd", "libgone.so.1: "))
 
@@ -162,7 +164,7 @@ def unregistered_in_a_conda_prefix(m):
 @case("native")
 def no_permission(m):
     healthy(m)
-    for name in ("dri/renderD128", "dri/card0", "kfd", "nvidia0"):
+    for name in ("dri/renderD128", "dri/card0", "kfd", "nvidia0", "nvidia-modeset"):
         m.write(m.mounts["/dev"] / name, "").chmod(0o060)
     if os.geteuid():
         raise Skip("only root can give a file to a group")
@@ -229,6 +231,8 @@ def bad_config_and_unmatched_rule(m):
     healthy(m)
     path = m.config("\nprefre = gpu")
     the_problem(m, "bad-config", f"{path}:2")
+    m.config("search = typo")
+    the_problem(m, "bad-config", "typo, to be searched")
     m.config("prefer = arm, gpu")
     same(problems(m), [])
     m.config("\n\nprefer = arm")
@@ -241,3 +245,65 @@ def no_device(m):
     healthy(m)
     the_problem(m, "no-device", "CLSHIM_HIDE", CLSHIM_HIDE="gpu")
     the_problem(m, "no-device", "Unset OCL_ICD_VENDORS", OCL_ICD_VENDORS=m.home)
+    codes = [p["code"] for p in problems(m, OCL_ICD_VENDORS=m.home, CLSHIM_PREFER="nvidia")]
+    same(codes, ["unmatched-rule", "no-device"])
+
+
+@case("native")
+def one_fix_mends_several_faults(m):
+    healthy(m)
+    for name in ("gone", "lost"):
+        m.register(name, f"lib{name}.so")
+    follow(m, problems(m)[0])
+
+
+@case("native")
+def the_registration_to_remove_is_the_one_least_missed(m):
+    healthy(m)
+    extra = m.write("a-folder/good.icd", (m.vendors / "good.icd").read_text())
+    the_problem(m, "duplicate-registration", f"rm -- {extra}", CLSHIM_SEARCH=extra.parent)
+    (m.vendors / "a-link.icd").symlink_to("good.icd")
+    the_problem(m, "duplicate-registration", f"rm -- {m.vendors}/a-link.icd")
+
+
+@case("native")
+def a_crash_that_programs_remember_or_are_exposed_to(m):
+    healthy(m)
+    library = m.driver("bad", "on load crash")
+    the_problem(m, "driver-crashed", "The probe is off", CLSHIM_PROBE="off")
+    m.run("client", "list")
+    m.script(library, simple("bad"))
+    the_problem(m, "driver-crashed", "works now")
+    m.run("clshim-list")
+    same(problems(m), [])
+
+
+@case("native")
+def closed_files_are_named_as_such(m):
+    healthy(m)
+    plain = dict(through=["setpriv", "--bounding-set=-dac_override,-dac_read_search"])
+    m.driver("closed").chmod(0)
+    follow(m, the_problem(m, "missing-library", "chmod a+rX", **plain))
+    (m.mounts["/etc"] / "OpenCL/vendors").chmod(0)
+    assert "chmod -R a+rX /etc/OpenCL/" in problems(m, **plain)[0]["fix"]
+
+
+@case("native")
+def a_gpu_whose_driver_is_installed(m):
+    healthy(m)
+    plug_in(m, "0000:01:00.0", "0x10de")
+    m.driver("libigdrcl")
+    the_problem(m, "gpu-without-driver", "apt install", CLSHIM_HIDE="driver:igdrcl")
+    m.driver("libnvidia-opencl")
+    the_problem(m, "gpu-without-driver", "libnvidia-opencl is installed")
+    same(problems(m, CLSHIM_HIDE="driver:nvidia"), [])
+    same(problems(m, CUDA_VISIBLE_DEVICES=""), [])
+
+
+@case("native")
+def condas_loader_shadows_the_library_path(m):
+    healthy(m)
+    own = m.write("conda/lib/libOpenCL.so.1", m.built("mock").read_bytes())
+    m.environment["CONDA_PREFIX"] = m.folder / "conda"
+    the_problem(m, "shadowed-loader", f"order: {own}", f"`{m.program('clshim-run')} PROGRAM`")
+    m.run("clshim-run", m.program("clshim-list"), "--doctor")

@@ -53,7 +53,16 @@ def it_reaches_programs_that_bring_their_own_loader(m, folder):
 def options_become_rules(m):
     for name in "abcd":
         m.driver(name, simple(name))
-    options = ["--prefer", "name:c", "--only=name:b,name:c,name:d", "--hide", "name:d", "--"]
+    options = [
+        "--prefer",
+        "name:c",
+        "--only=name:b",
+        "--only",
+        "name:c,name:d",
+        "--hide",
+        "name:d",
+        "--",
+    ]
     result = m.run("clshim-run", *options, m.program("client"), "list", CLSHIM_PREFER="name:b")
     same(result.devices, ["c", "b"])
 
@@ -88,3 +97,14 @@ def conda_drivers_stay_visible_beside_the_configs(m):
     m.config("search = more")
     result = m.run("clshim-run", m.program("client"), "list", CONDA_PREFIX=m.folder / "conda")
     same(result.devices, ["conda", "searched"])
+
+
+@case("native")
+def sanitizers_and_other_preloads_keep_working(m):
+    needs("cc")
+    source = m.write("a.c", "int main(void) { return 0; }")
+    subprocess.run(["cc", "-fsanitize=address", source, "-o", m.folder / "a"], check=True)
+    m.run("clshim-run", m.folder / "a")
+    tracer = m.built("layer-a")
+    preloads = m.run("clshim-run", "printenv", "LD_PRELOAD", LD_PRELOAD=tracer).out.split(":")
+    same(preloads[:2], [str(tracer), str(m.library)])

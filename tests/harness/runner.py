@@ -92,6 +92,8 @@ def main():
     parser.add_argument("-j", type=int, default=4, metavar="N", help="cases at a time")
     parser.add_argument("--folder", default="cases", help="where in tests/ the cases are")
     options = parser.parse_args()
+    for name in set(options.targets) - set(TARGETS):
+        parser.error(f"there is no target {name}")
     for module in sorted((ROOT / "tests" / options.folder).glob("*.py")):
         importlib.import_module(f"{options.folder}.{module.stem}")
 

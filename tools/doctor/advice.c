@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* More would not fit on a line that anyone reads. */
+enum { MOST_IN_ADVICE = 8 };
+
 const char *config_to_edit(struct arena *arena)
 {
     const char *chosen = os_variable(arena, "CLSHIM_CONFIG");
@@ -15,13 +18,28 @@ const char *config_to_edit(struct arena *arena)
     return text_equal(chosen, "none") ? NULL : chosen;
 }
 
+const char *advice_to_restore_defaults(struct arena *arena, const struct listing *listing)
+{
+    const struct settings *settings = &listing->settings;
+    if (!settings->vendors && !settings->vendor_path)
+        return NULL;
+    return text_format(arena, "Unset %s, which sets the system's drivers aside.",
+                       settings->vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH");
+}
+
+/* The list has every faulty driver in it, so that to follow one fix never undoes another. */
 const char *advice_to_hide(struct arena *arena, const struct listing *listing,
                            const struct driver *driver)
 {
     const struct rule *hide = &listing->settings.rules.hide;
-    const char *list = unique_driver_selector(arena, &listing->survey.drivers, driver);
-    if (hide->selectors.count)
-        list = text_format(arena, "%s, %s", rule_text(arena, hide), list);
+    string_list selectors = {0};
+    FOR_EACH (selector, hide->selectors)
+        *LIST_ADD(arena, selectors) = selector->text;
+    FOR_EACH (other, listing->survey.drivers)
+        if (other == driver || (driver_has_fault(other) && selectors.count < MOST_IN_ADVICE))
+            *LIST_ADD(arena, selectors) =
+                unique_driver_selector(arena, &listing->survey.drivers, other);
+    const char *list = text_join(arena, selectors, ", ");
     const char *file = config_to_edit(arena);
     if (!file || (hide->origin && strcmp(hide->origin, "CLSHIM_HIDE") == 0))
         return text_format(arena, "run `%s`", command_to_set(arena, "CLSHIM_HIDE", list));

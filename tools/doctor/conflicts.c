@@ -22,18 +22,18 @@ static void report(struct arena *arena, struct listing *listing, const char *dri
 }
 
 /* Pairs the driver with each one that a program opens before it. True if any pair fails. */
-static bool check_pairs(struct arena *arena, struct listing *listing, place_list earlier,
-                        const struct driver *driver)
+static bool check_pairs(struct arena *arena, struct listing *listing, const struct prober *prober,
+                        driver_order earlier, const struct driver *driver)
 {
     struct probe *probes = arena_alloc(arena, earlier.count, sizeof *probes);
     for (size_t i = 0; i < earlier.count; i++) {
-        *LIST_ADD(arena, probes[i].libraries) = earlier.items[i].subject.driver->located;
+        *LIST_ADD(arena, probes[i].libraries) = earlier.items[i]->located;
         *LIST_ADD(arena, probes[i].libraries) = driver->located;
     }
-    probe_all(arena, &listing->survey.prober, probes, earlier.count);
+    probe_all(arena, prober, probes, earlier.count);
     bool found = false;
     for (size_t i = 0; i < earlier.count; i++) {
-        const struct driver *other = earlier.items[i].subject.driver;
+        const struct driver *other = earlier.items[i];
         const char *failure = failure_of(&probes[i].facts, facts_device_count(&other->facts) +
                                                                facts_device_count(&driver->facts));
         if (failure)
@@ -48,12 +48,12 @@ static bool check_pairs(struct arena *arena, struct listing *listing, place_list
 
 void check_conflicts(struct arena *arena, struct listing *listing)
 {
-    place_list all = drivers_in_order(arena, listing), shown = {0};
+    driver_order all = drivers_in_order(arena, listing), shown = {0};
     struct probe together = {.libraries = {0}};
     string_list labels = {0};
     size_t devices_apart = 0;
     FOR_EACH (entry, all) {
-        const struct driver *driver = entry->subject.driver;
+        const struct driver *driver = *entry;
         if (!driver->located || !driver_standing(arena, listing, driver).shown)
             continue;
         *LIST_ADD(arena, shown) = *entry;
@@ -65,15 +65,16 @@ void check_conflicts(struct arena *arena, struct listing *listing)
         return;
 
     /* Their load times add up, and slowness is no conflict. */
+    struct prober prober = listing->survey.prober;
     FOR_EACH (entry, shown)
-        listing->survey.prober.timeout += entry->subject.driver->facts.load_milliseconds;
-    probe_all(arena, &listing->survey.prober, &together, 1);
+        prober.timeout += (*entry)->facts.load_milliseconds;
+    probe_all(arena, &prober, &together, 1);
     const char *failure = failure_of(&together.facts, devices_apart);
     bool pinned_down = false;
     for (size_t i = 1; failure && i < shown.count; i++)
-        pinned_down |= check_pairs(arena, listing, (place_list){shown.items, i},
-                                   shown.items[i].subject.driver);
+        pinned_down |=
+            check_pairs(arena, listing, &prober, (driver_order){shown.items, i}, shown.items[i]);
     if (failure && !pinned_down)
-        report(arena, listing, text_join(arena, labels, ", "),
-               shown.items[shown.count - 1].subject.driver, failure);
+        report(arena, listing, text_join(arena, labels, ", "), shown.items[shown.count - 1],
+               failure);
 }

@@ -11,7 +11,11 @@ void diagnose_machine(struct arena *arena, struct listing *listing);
 bool driver_has_fault(const struct driver *driver);
 const char *problem_code_word(enum problem_code code);
 
-/* The checks behind diagnose_machine. */
+/* The checks behind those two. */
+void check_drivers(struct arena *arena, struct listing *listing);
+void check_rules(struct arena *arena, struct listing *listing);
+void check_named_paths(struct arena *arena, struct listing *listing);
+void check_remembered_faults(struct arena *arena, struct listing *listing);
 void check_conflicts(struct arena *arena, struct listing *listing);
 void check_unregistered(struct arena *arena, struct listing *listing);
 void check_gpus(struct arena *arena, struct listing *listing);
@@ -19,6 +23,8 @@ void check_loader(struct arena *arena, struct listing *listing);
 
 /* In advice.c. The config file that this user should edit, or NULL if none is read. */
 const char *config_to_edit(struct arena *arena);
-/* "add `hide = ...` to FILE", or the command for the variable where that would overrule it. */
+/* NULL unless a variable sets the default folders aside. */
+const char *advice_to_restore_defaults(struct arena *arena, const struct listing *listing);
+/* "put `hide = ...` to FILE", or the command for the variable where that would overrule it. */
 const char *advice_to_hide(struct arena *arena, const struct listing *listing,
                            const struct driver *driver);

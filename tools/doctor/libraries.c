@@ -39,14 +39,19 @@ static bool add_new_file(struct arena *arena, string_list *files, const char *pa
     return true;
 }
 
-static const char *advice_to_register(struct arena *arena, const struct listing *listing,
-                                      const char *name, const char *path)
+/* Adds the entry to the list, and gives the command that sets the variable to it. */
+static const char *command_to_extend(struct arena *arena, const char *variable, string_list *list,
+                                     const char *entry)
 {
-    const char separator[] = {os_list_separator, '\0'};
-    const char *others = text_join(arena, listing->settings.filenames, separator);
-    const char *command =
-        command_to_set(arena, "OCL_ICD_FILENAMES",
-                       text_format(arena, "%s%s%s", others, *others ? separator : "", path));
+    *LIST_ADD(arena, *list) = entry;
+    return command_to_set(arena, variable,
+                          text_join(arena, *list, (char[]){os_list_separator, '\0'}));
+}
+
+static const char *advice_to_register(struct arena *arena, string_list *filenames, const char *name,
+                                      const char *path)
+{
+    const char *command = command_to_extend(arena, "OCL_ICD_FILENAMES", filenames, path);
     const char *file = config_to_edit(arena);
     if (!file)
         return text_format(arena, "Run `%s`.", command);
@@ -59,9 +64,8 @@ static void check_conda_registrations(struct arena *arena, struct listing *listi
                                       string_list *known, const char *prefix)
 {
     const char *folder = path_join(arena, prefix, CONDA_VENDORS);
-    const char separator[] = {os_list_separator, '\0'};
-    const char *others = text_join(arena, listing->settings.search, separator);
-    const char *search = text_format(arena, "%s%s%s", others, *others ? separator : "", folder);
+    string_list search = listing->settings.search;
+    const char *command = command_to_extend(arena, "CLSHIM_SEARCH", &search, folder);
     string_list files = path_list(arena, folder, ".icd");
     FOR_EACH (file, files) {
         const char *error;
@@ -74,14 +78,14 @@ static void check_conda_registrations(struct arena *arena, struct listing *listi
                     arena,
                     "The conda environment has the driver %s, but registers it only for its own loader.",
                     path),
-                text_format(arena, "Run `%s`, or start programs with clshim-run.",
-                            command_to_set(arena, "CLSHIM_SEARCH", search)));
+                text_format(arena, "Run `%s`, or start programs with clshim-run.", command));
     }
 }
 
 void check_unregistered(struct arena *arena, struct listing *listing)
 {
     string_list known = registered_files(arena, listing);
+    string_list filenames = listing->settings.filenames;
     const char *conda = os_variable(arena, "CONDA_PREFIX");
     if (conda)
         check_conda_registrations(arena, listing, &known, conda);
@@ -96,7 +100,7 @@ void check_unregistered(struct arena *arena, struct listing *listing)
                     arena, &listing->problems, PROBLEM_UNREGISTERED_DRIVER,
                     text_format(arena, "The %s driver is installed, as %s, but registered nowhere.",
                                 driver->name, paths[i]),
-                    advice_to_register(arena, listing, driver->name, paths[i]));
+                    advice_to_register(arena, &filenames, driver->name, paths[i]));
     }
 }
 
@@ -112,25 +116,34 @@ static bool is_clshim(struct arena *arena, const char *path)
     return false;
 }
 
+/* False if a program that asks for this name gets clshim, or an error that it is ready for. */
+static bool check_loader_name(struct arena *arena, struct listing *listing, const char *name,
+                              bool is_linked_name)
+{
+    string_list found = checkup_loader_copies(arena, name), copies = {0}, described = {0};
+    FOR_EACH (path, found) {
+        if (!add_new_file(arena, &copies, *path))
+            continue;
+        bool ours = is_clshim(arena, *path);
+        if (ours && copies.count == 1)
+            return false;
+        *LIST_ADD(arena, described) = text_format(arena, "%s%s", *path, ours ? " (clshim)" : "");
+    }
+    if (!copies.count && !is_linked_name)
+        return false;
+    const char *message = text_format(arena, "A program started here finds no %s at all.", name);
+    if (copies.count)
+        message = text_format(
+            arena, "A program started here gets another %s than clshim's. In search order: %s.",
+            name, text_join(arena, described, ", "));
+    problem_add(arena, &listing->problems, PROBLEM_SHADOWED_LOADER, message,
+                checkup_loader_advice(arena, listing->survey.library_path));
+    return true;
+}
+
 void check_loader(struct arena *arena, struct listing *listing)
 {
-    for (const char *const *name = loader_names; *name; name++) {
-        string_list found = checkup_loader_copies(arena, *name), copies = {0}, described = {0};
-        FOR_EACH (path, found)
-            if (add_new_file(arena, &copies, *path))
-                *LIST_ADD(arena, described) =
-                    text_format(arena, "%s%s", *path, is_clshim(arena, *path) ? " (clshim)" : "");
-        if (copies.count ? is_clshim(arena, copies.items[0]) : name > loader_names)
-            continue;
-        problem_add(
-            arena, &listing->problems, PROBLEM_SHADOWED_LOADER,
-            copies.count
-                ? text_format(
-                      arena,
-                      "A program started here gets another %s than clshim's. In search order: %s.",
-                      *name, text_join(arena, described, ", "))
-                : text_format(arena, "A program started here finds no %s at all.", *name),
-            checkup_loader_advice(arena, listing->survey.library_path));
-        return;
-    }
+    for (const char *const *name = loader_names; *name; name++)
+        if (check_loader_name(arena, listing, *name, name == loader_names))
+            return;
 }

@@ -174,9 +174,9 @@ void print_json(struct arena *arena, const struct listing *listing, struct buffe
         add_hidden(&json, listing, place);
     close_with(&json, "]");
     open_with(&json, "drivers", "[");
-    place_list drivers = drivers_in_order(arena, listing);
+    driver_order drivers = drivers_in_order(arena, listing);
     FOR_EACH (entry, drivers)
-        add_driver(&json, listing, entry->subject.driver);
+        add_driver(&json, listing, *entry);
     close_with(&json, "]");
     open_with(&json, "problems", "[");
     FOR_EACH (problem, listing->problems)

@@ -41,33 +41,32 @@ const char *driver_sources(struct arena *arena, const struct driver *driver)
     return text_join(arena, sources, ", ");
 }
 
-static void add_once(struct arena *arena, place_list *places, const struct driver *driver)
+static void add_once(struct arena *arena, driver_order *order, const struct driver *driver)
 {
-    FOR_EACH (place, *places)
-        if (place->subject.driver == driver)
+    FOR_EACH (listed, *order)
+        if (*listed == driver)
             return;
-    LIST_ADD(arena, *places)->subject.driver = driver;
+    *LIST_ADD(arena, *order) = driver;
 }
 
 static int by_name(const void *left, const void *right)
 {
-    const struct driver *a = ((const struct place *)left)->subject.driver,
-                        *b = ((const struct place *)right)->subject.driver;
-    int order = strcmp(a->registrations.items[0].name, b->registrations.items[0].name);
-    return order ? order : strcmp(a->real_path, b->real_path);
+    const struct driver *const *a = left, *const *b = right;
+    int order = strcmp((*a)->registrations.items[0].name, (*b)->registrations.items[0].name);
+    return order ? order : strcmp((*a)->real_path, (*b)->real_path);
 }
 
-place_list drivers_in_order(struct arena *arena, const struct listing *listing)
+driver_order drivers_in_order(struct arena *arena, const struct listing *listing)
 {
-    place_list places = {0};
+    driver_order order = {0};
     FOR_EACH (ranked, listing->ranking.platforms)
-        add_once(arena, &places, ranked->driver);
-    size_t shown = places.count;
+        add_once(arena, &order, ranked->driver);
+    size_t shown = order.count;
     FOR_EACH (driver, listing->survey.drivers)
-        add_once(arena, &places, driver);
-    if (places.count > shown)
-        qsort(places.items + shown, places.count - shown, sizeof *places.items, by_name);
-    return places;
+        add_once(arena, &order, driver);
+    if (order.count > shown)
+        qsort(order.items + shown, order.count - shown, sizeof *order.items, by_name);
+    return order;
 }
 
 const char *id_text(struct arena *arena, const uint8_t *id, size_t size)

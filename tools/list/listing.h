@@ -16,6 +16,8 @@ void print_table(struct arena *arena, const struct listing *listing, struct buff
 void print_problems(struct arena *arena, const struct listing *listing, struct buffer *out);
 void print_json(struct arena *arena, const struct listing *listing, struct buffer *out);
 
+typedef LIST(const struct driver *) driver_order;
+
 /* A driver as a whole: a word for programs to test, and a reason for people. */
 struct standing {
     const char *status, *reason;
@@ -28,7 +30,7 @@ struct standing driver_standing(struct arena *arena, const struct listing *listi
 bool driver_was_asked(const struct driver *driver);
 const char *driver_sources(struct arena *arena, const struct driver *driver);
 /* The drivers in the order of their best platforms, then those without, by name. */
-place_list drivers_in_order(struct arena *arena, const struct listing *listing);
+driver_order drivers_in_order(struct arena *arena, const struct listing *listing);
 
 /* NULL if the id is all zeros. */
 const char *id_text(struct arena *arena, const uint8_t *id, size_t size);

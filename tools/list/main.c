@@ -4,6 +4,7 @@
 #include "list/describe.h"
 #include "loader/configure.h"
 #include "loader/report.h"
+#include "os/child.h"
 #include "os/process.h"
 #include "os/tool.h"
 
@@ -57,6 +58,9 @@ static int list(struct arena *arena, const struct options *options)
         .library_path = tool_library_path(arena),
         .describe = options->verbose ? describe : NULL,
     };
+    if (!listing.survey.library_path || !os_find_helper(arena, listing.survey.library_path))
+        log_line(arena, &listing.settings.log, LOG_WARN,
+                 "clshim-probe is missing, so a broken driver will end this tool too");
     survey_take(arena, &listing.survey);
     survey_attach_adapters(arena, &listing.survey);
     listing.ranking = rank(arena, &listing.survey.drivers, &listing.settings.rules);

@@ -96,12 +96,12 @@ static void print_devices(const struct page *page)
                       "No OpenCL device is visible to programs. clshim-list --doctor says why.\n");
 }
 
-static void print_not_shown(const struct page *page, place_list drivers)
+static void print_not_shown(const struct page *page, driver_order drivers)
 {
     struct arena *arena = page->arena;
     row_list rows = {0};
     FOR_EACH (entry, drivers) {
-        const struct driver *driver = entry->subject.driver;
+        const struct driver *driver = *entry;
         const char *label = driver_label(arena, driver);
         if (driver->facts.status != DRIVER_WORKS)
             *LIST_ADD(arena, rows) = (struct row){{label, driver->facts.reason},
@@ -116,12 +116,12 @@ static void print_not_shown(const struct page *page, place_list drivers)
     print_section(page, "Not shown to programs:", rows);
 }
 
-static void print_drivers(const struct page *page, place_list drivers)
+static void print_drivers(const struct page *page, driver_order drivers)
 {
     struct arena *arena = page->arena;
     row_list rows = {0};
     FOR_EACH (entry, drivers) {
-        const struct driver *driver = entry->subject.driver;
+        const struct driver *driver = *entry;
         const char *time =
             driver_was_asked(driver)
                 ? text_format(arena, "%5u ms", (unsigned)driver->facts.load_milliseconds)
@@ -148,7 +148,7 @@ static void print_details(const struct page *page, const char *title, detail_lis
 void print_table(struct arena *arena, const struct listing *listing, struct buffer *out)
 {
     const struct page page = {arena, listing, out};
-    place_list drivers = drivers_in_order(arena, listing);
+    driver_order drivers = drivers_in_order(arena, listing);
     print_devices(&page);
     print_not_shown(&page, drivers);
     print_drivers(&page, drivers);

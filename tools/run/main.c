@@ -57,21 +57,29 @@ static void put_clshim_first(struct arena *arena, const char *folder)
 {
     prepend(arena, "LD_LIBRARY_PATH", folder);
     /* A space parts LD_PRELOAD, so such a folder is left to the library path to supply. */
-    if (strchr(folder, ' '))
-        prepend(arena, "LD_PRELOAD", "libclshim.so:clshim-dlopen.so");
+    const char *ours =
+        strchr(folder, ' ')
+            ? "libclshim.so:clshim-dlopen.so"
+            : text_format(arena, "%s/libOpenCL.so.1:%s/clshim-dlopen.so", folder, folder);
+    /* What the user preloads to intercept calls must stay ahead; another loader must not. */
+    const char *theirs = os_variable(arena, "LD_PRELOAD");
+    if (theirs && !strstr(theirs, "libOpenCL"))
+        set(arena, "LD_PRELOAD", text_format(arena, "%s:%s", theirs, ours));
     else
-        prepend(arena, "LD_PRELOAD",
-                text_format(arena, "%s/libOpenCL.so.1:%s/clshim-dlopen.so", folder, folder));
+        prepend(arena, "LD_PRELOAD", ours);
+    /* AddressSanitizer refuses to run behind any preload, for fear that it replaces malloc. */
+    prepend(arena, "ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 /* The variable replaces the config's `search`, so it must carry that along. */
 static void keep_conda_drivers(struct arena *arena, const char *program)
 {
     const char *prefix = os_variable(arena, "CONDA_PREFIX");
-    if (!prefix)
+    const char *vendors = prefix ? path_join(arena, prefix, CONDA_VENDORS) : NULL;
+    if (!vendors || os_file_info(arena, vendors).type != PATH_FOLDER)
         return;
     string_list folders = configure(arena, program).search;
-    *LIST_ADD(arena, folders) = path_join(arena, prefix, CONDA_VENDORS);
+    *LIST_ADD(arena, folders) = vendors;
     set(arena, "CLSHIM_SEARCH", text_join(arena, folders, ":"));
 }
 
@@ -93,8 +101,9 @@ static int become(struct arena *arena, string_list command)
                 strerror(errno));
 }
 
-/* Returns what is wrong with the option, or NULL. */
-static const char *take_rule(struct arena *arena, string_list arguments, size_t *index)
+/* Returns what is wrong with the option, or NULL. One that is repeated adds to its list. */
+static const char *take_rule(struct arena *arena, string_list arguments, size_t *index,
+                             string_list *lists)
 {
     for (size_t i = 0; i < COUNT_OF(rule_options); i++) {
         const char *list;
@@ -102,7 +111,8 @@ static const char *take_rule(struct arena *arena, string_list arguments, size_t 
             continue;
         if (!list || *list == '-')
             return text_format(arena, "%s needs a list of selectors", rule_options[i].option);
-        set(arena, rule_options[i].variable, *list ? list : "none");
+        *LIST_ADD(arena, lists[i]) = *list ? list : "none";
+        set(arena, rule_options[i].variable, text_join(arena, lists[i], ", "));
         return NULL;
     }
     return text_format(arena, "unknown option \"%s\"", arguments.items[*index]);
@@ -110,6 +120,7 @@ static const char *take_rule(struct arena *arena, string_list arguments, size_t 
 
 int tool_main(struct arena *arena, string_list arguments)
 {
+    string_list lists[COUNT_OF(rule_options)] = {{0}};
     size_t i = 0;
     for (; i < arguments.count && arguments.items[i][0] == '-'; i++) {
         const char *option = arguments.items[i];
@@ -122,7 +133,7 @@ int tool_main(struct arena *arena, string_list arguments)
             i++;
             break;
         }
-        const char *complaint = take_rule(arena, arguments, &i);
+        const char *complaint = take_rule(arena, arguments, &i, lists);
         if (complaint)
             return tool_wrong_call(arena, "clshim-run", complaint);
     }

@@ -5,7 +5,9 @@
 #include "os/library.h"
 #include "os/posix/posix.h"
 #include "os/process.h"
+#include "os/system.h"
 
+#include <errno.h>
 #include <grp.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -112,14 +114,33 @@ static const char *access_advice(struct arena *arena, const char *node, const st
         shell_word(arena, group), (unsigned)status->st_gid);
 }
 
+/* Not those that drive a screen, storage or a switch. */
+static bool is_for_computing(const char *node)
+{
+    static const char nvidia[] = "/dev/nvidia";
+    uint32_t number;
+    if (!text_starts_with(node, nvidia))
+        return !text_starts_with(node, "/dev/dri/") || text_starts_with(node, "/dev/dri/renderD");
+    const char *rest = node + strlen(nvidia);
+    return text_equal(rest, "ctl") || text_equal(rest, "-uvm") ||
+           text_to_number(rest, 10, UINT16_MAX, &number);
+}
+
 void checkup_permissions(struct arena *arena, problem_list *problems)
 {
+    for (const char *const *folder = os_vendor_folders; *folder; folder++)
+        if (access(*folder, R_OK | X_OK) != 0 && errno == EACCES)
+            problem_add(arena, problems, PROBLEM_NO_PERMISSION,
+                        text_format(arena,
+                                    "%s is closed to this user, so its drivers are not found.",
+                                    *folder),
+                        text_format(arena, "Run `sudo chmod -R a+rX %s`.",
+                                    path_beside(arena, *folder, "")));
     string_list nodes = gpu_nodes(arena);
     FOR_EACH (node, nodes) {
-        /* Computing does not need the nodes that drive a screen. */
         struct stat status;
-        if (text_starts_with(*node, "/dev/dri/card") || stat(*node, &status) != 0 ||
-            S_ISDIR(status.st_mode) || access(*node, R_OK | W_OK) == 0)
+        if (!is_for_computing(*node) || stat(*node, &status) != 0 ||
+            access(*node, R_OK | W_OK) == 0)
             continue;
         const struct group *entry = getgrgid(status.st_gid);
         const char *group = entry ? text_copy(arena, entry->gr_name)
@@ -138,6 +159,10 @@ string_list checkup_loader_copies(struct arena *arena, const char *name)
         if (name == loader_names[0] && strchr(*library, '/') &&
             text_starts_with(text_file_name(*library), "libOpenCL"))
             *LIST_ADD(arena, copies) = *library;
+    /* conda's programs find its loader by RPATH, ahead of the library path. */
+    const char *conda = os_variable(arena, "CONDA_PREFIX");
+    if (conda && name == loader_names[0])
+        *LIST_ADD(arena, copies) = path_join(arena, path_join(arena, conda, "lib"), name);
     string_list searched = os_library_candidates(arena, name);
     FOR_EACH (library, searched)
         *LIST_ADD(arena, copies) = *library;
@@ -151,6 +176,7 @@ const char *checkup_loader_advice(struct arena *arena, const char *library_path)
     const char *folder = os_real_path(arena, path_beside(arena, library_path, "."));
     return text_format(
         arena,
-        "Start the program as `clshim-run PROGRAM`, or run `export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}`. For every user, install clshim and run `sudo clshim-enable on`.",
+        "Start the program as `%s PROGRAM`, or run `export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}`. For every user, install clshim and run `sudo clshim-enable on`.",
+        shell_word(arena, path_beside(arena, os_own_path(arena), "clshim-run")),
         shell_word(arena, folder));
 }

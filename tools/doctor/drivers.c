@@ -1,0 +1,172 @@
+/* What is wrong with one driver: its faults, and its being registered or installed twice. */
+#include "doctor/doctor.h"
+
+#include "base/pattern.h"
+#include "driver/cache.h"
+#include "os/checkup.h"
+#include "os/files.h"
+
+#include <string.h>
+
+static const struct {
+    enum problem_code code;
+    const char *finding, *cure;
+} faults[DRIVER_STATUS_COUNT] = {
+    [DRIVER_BAD_REGISTRATION] = {PROBLEM_NOT_A_DRIVER, "is not registered properly",
+                                 "Make the registration name the driver's library"},
+    [DRIVER_CANNOT_OPEN] = {PROBLEM_MISSING_LIBRARY, "cannot be opened",
+                            "Install what is missing, or reinstall the driver"},
+    [DRIVER_WRONG_ARCHITECTURE] = {PROBLEM_WRONG_ARCHITECTURE, "does not fit",
+                                   "Install the driver's build for this architecture"},
+    [DRIVER_NOT_A_DRIVER] = {PROBLEM_NOT_A_DRIVER, "is no OpenCL driver",
+                             "Make the registration name the vendor's own library"},
+    [DRIVER_CRASHED] = {PROBLEM_DRIVER_CRASHED, "fails as it starts",
+                        "Update or reinstall the driver, then run `clshim-list`"},
+    [DRIVER_HUNG] =
+        {PROBLEM_DRIVER_HUNG, "fails as it starts",
+         "If it is only slow, raise `probe_timeout`; else reboot or reinstall it, then run `clshim-list`"},
+};
+
+bool driver_has_fault(const struct driver *driver)
+{
+    return faults[driver->facts.status].finding != NULL;
+}
+
+static const char *cure_for(struct arena *arena, const struct listing *listing,
+                            const struct driver *driver)
+{
+    const struct registration *first = driver->registrations.items;
+    if (driver->registrations.count == 1 && text_starts_with(first->source, "OCL_ICD_") &&
+        !driver->located)
+        return text_format(arena, "Correct or unset %s.", first->source);
+    const char *cure = faults[driver->facts.status].cure;
+    if (strstr(driver->facts.reason, "Permission denied"))
+        cure = "Let every user read that file and its folders, with `sudo chmod a+rX`";
+    return text_format(arena, "%s. To do without it, %s.", cure,
+                       advice_to_hide(arena, listing, driver));
+}
+
+static void check_fault(struct arena *arena, struct listing *listing, const struct driver *driver)
+{
+    enum driver_status status = driver->facts.status;
+    bool unguarded =
+        (status == DRIVER_CRASHED || status == DRIVER_HUNG) && !listing->settings.probe;
+    const char *message =
+        text_format(arena, "Driver %s, from %s, %s: %s.%s", driver_label(arena, driver),
+                    driver_sources(arena, driver), faults[status].finding, driver->facts.reason,
+                    unguarded ? " The probe is off, so it takes every program with it." : "");
+    problem_add(arena, &listing->problems, faults[status].code, message,
+                cure_for(arena, listing, driver));
+}
+
+/* How little is lost with a registration. A setting is taken back without root; a link may be all
+ * that another file is, but never the reverse; and other loaders do not read `search`. */
+static int expendability(struct arena *arena, const struct listing *listing,
+                         const struct registration *registration)
+{
+    if (registration->type != SOURCE_FILE)
+        return registration->type == SOURCE_REGISTRY ? 0 : 3;
+    const char *path = registration->source;
+    const char *real_path = os_real_path(arena, path),
+               *real_folder = os_real_path(arena, path_beside(arena, path, "."));
+    if (real_path && real_folder &&
+        strcmp(real_path, path_join(arena, real_folder, text_file_name(path))) != 0)
+        return 2;
+    FOR_EACH (folder, listing->settings.search)
+        if (strcmp(path, path_join(arena, *folder, text_file_name(path))) == 0)
+            return 1;
+    return 0;
+}
+
+/* Windows itself lists one driver in several places; that is nobody's mistake. */
+static void check_registered_once(struct arena *arena, struct listing *listing,
+                                  const struct driver *driver)
+{
+    const struct registration *surplus = NULL;
+    size_t count = 0;
+    FOR_EACH (registration, driver->registrations) {
+        if (registration->type == SOURCE_SYSTEM)
+            continue;
+        count++;
+        if (!surplus ||
+            expendability(arena, listing, registration) >= expendability(arena, listing, surplus))
+            surplus = registration;
+    }
+    if (count < 2 || driver->facts.status == DRIVER_EXCLUDED)
+        return;
+    const char *message = text_format(
+        arena, "%s is registered more than once: %s. clshim counts it once; other loaders may not.",
+        driver->real_path, driver_sources(arena, driver));
+    bool is_setting = surplus->type == SOURCE_FILENAMES || surplus->type == SOURCE_SETTING;
+    const char *fix =
+        is_setting ? text_format(arena, "Take %s out of %s.", surplus->library, surplus->source)
+                   : text_format(arena, "Run `%s`.", command_to_unregister(arena, surplus));
+    problem_add(arena, &listing->problems, PROBLEM_DUPLICATE_REGISTRATION, message, fix);
+}
+
+/* Without a SONAME to go by: the same file name, offering a device that a better one offers. */
+static const struct driver *better_build(const struct listing *listing, const struct driver *driver)
+{
+    FOR_EACH (place, listing->ranking.hidden)
+        if (place->subject.driver == driver && place->other_build)
+            return place->other_build;
+    const struct driver *namesake = NULL;
+    FOR_EACH (place, listing->ranking.devices) {
+        const struct driver *other = place->subject.driver;
+        if (other == driver && place->subject.duplicate)
+            return namesake;
+        if (other != driver && !namesake &&
+            text_equal(text_file_name(other->real_path), text_file_name(driver->real_path)))
+            namesake = other;
+    }
+    return NULL;
+}
+
+static void check_one_build(struct arena *arena, struct listing *listing,
+                            const struct driver *driver)
+{
+    const struct driver *better = better_build(listing, driver);
+    if (!better && driver->facts.status != DRIVER_OTHER_BUILD)
+        return;
+    problem_add(
+        arena, &listing->problems, PROBLEM_DUPLICATE_REGISTRATION,
+        better
+            ? text_format(arena, "%s and %s are two builds of one driver; programs get the first.",
+                          better->real_path, driver->real_path)
+            : text_format(arena, "%s is left out: %s.", driver->real_path, driver->facts.reason),
+        text_format(arena, "Uninstall the build that you do not use, or %s.",
+                    advice_to_hide(arena, listing, driver)));
+}
+
+void check_drivers(struct arena *arena, struct listing *listing)
+{
+    driver_order drivers = drivers_in_order(arena, listing);
+    FOR_EACH (driver, drivers) {
+        if (driver_has_fault(*driver))
+            check_fault(arena, listing, *driver);
+        check_registered_once(arena, listing, *driver);
+        check_one_build(arena, listing, *driver);
+    }
+}
+
+void check_remembered_faults(struct arena *arena, struct listing *listing)
+{
+    const struct settings *settings = &listing->settings;
+    struct cache *cache = settings->probe && listing->survey.prober.helper
+                              ? cache_find(arena, settings->probe_timeout)
+                              : NULL;
+    FOR_EACH (driver, listing->survey.drivers) {
+        struct driver remembered = *driver;
+        if (!cache || !driver->located || driver->facts.status != DRIVER_WORKS ||
+            !cache_load(arena, cache, &remembered))
+            continue;
+        enum driver_status status = remembered.facts.status;
+        if (status == DRIVER_CRASHED || status == DRIVER_HUNG)
+            problem_add(
+                arena, &listing->problems, faults[status].code,
+                text_format(arena,
+                            "Driver %s works now, but programs still leave it out, because it %s.",
+                            driver_label(arena, driver), remembered.facts.reason),
+                "Run `clshim-list`, which tries it again.");
+    }
+}

@@ -1,0 +1,43 @@
+/* Settings that are well formed, but lead nowhere. */
+#include "doctor/doctor.h"
+
+#include "os/files.h"
+#include "os/library.h"
+
+static void check_rule(struct arena *arena, struct listing *listing, const char *key,
+                       const struct rule *rule)
+{
+    FOR_EACH (place, listing->ranking.devices)
+        if (rule_match(rule, &place->subject, MATCH_YES))
+            return;
+    if (rule->selectors.count)
+        problem_add(
+            arena, &listing->problems, PROBLEM_UNMATCHED_RULE,
+            text_format(arena, "%s: \"%s\" (%s) matches no visible device.", rule->origin, key,
+                        rule_text(arena, rule)),
+            text_format(arena,
+                        "Remove %s, or change it to a selector that `clshim-list` then shows.",
+                        rule->origin));
+}
+
+void check_rules(struct arena *arena, struct listing *listing)
+{
+    check_rule(arena, listing, "prefer", &listing->settings.rules.prefer);
+    check_rule(arena, listing, "only", &listing->settings.rules.only);
+}
+
+void check_named_paths(struct arena *arena, struct listing *listing)
+{
+    FOR_EACH (folder, listing->settings.search)
+        if (os_file_info(arena, *folder).type != PATH_FOLDER)
+            problem_add(arena, &listing->problems, PROBLEM_BAD_CONFIG,
+                        text_format(arena,
+                                    "The folder %s, to be searched for drivers, does not exist.",
+                                    *folder),
+                        "Correct it, or take it out of CLSHIM_SEARCH or the config's `search`.");
+    FOR_EACH (layer, listing->settings.layers)
+        if (!library_locate(arena, *layer))
+            problem_add(arena, &listing->problems, PROBLEM_MISSING_LIBRARY,
+                        text_format(arena, "The layer %s is not found.", *layer),
+                        "Correct it, or take it out of OPENCL_LAYERS.");
+}
