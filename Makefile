@@ -12,7 +12,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 VERSION := $(shell sed -n 's/.*CLSHIM_VERSION "\(.*\)"/\1/p' src/base/version.h)
-MACHINE := $(shell $(CC) -dumpmachine)
+MACHINE := $(shell { $(CC) -dumpmachine; } 2>/dev/null)
 OS := $(if $(findstring mingw,$(MACHINE)),windows,posix)
 OBJ := $(BUILD)/obj
 
@@ -60,6 +60,7 @@ $(OBJ)/%.o: %.c Makefile mk/$(OS).mk | $(OBJ)/headers-found
 
 $(OBJ)/headers-found:
 	@mkdir -p $(OBJ)/khronos && ln -sfn /usr/include/CL $(OBJ)/khronos/CL
+	@[ -n '$(MACHINE)' ] || { echo 'There is no C compiler called $(CC): install gcc, or set CC.' >&2; exit 1; }
 	@echo '#include <CL/cl_version.h>' | $(COMPILE) -DCL_TARGET_OPENCL_VERSION=300 -E -x c - >/dev/null || { \
 	    echo 'The Khronos headers are missing: install opencl-c-headers, or set OPENCL_HEADERS.' >&2; \
 	    exit 1; }

@@ -1,0 +1,124 @@
+"""clshim-enable, in a scratch root."""
+
+import os
+
+from harness import ROOT, case, same
+from harness.installed import SWITCH, System, files
+
+
+@case("native", each=["/usr/local", "/opt/my tools"])
+def enabling_takes_over_and_gives_back(m, prefix):
+    system = System(m)
+    system.install(prefix)
+    before = files(system.root)
+    ours = f"on: programs get {prefix}/lib/clshim/libOpenCL.so.1\n"
+    assert not system.is_on()
+    for _ in range(2):
+        same(system.enable("on", prefix=prefix).out, ours)
+        assert system.is_on()
+    same(system.enable("status", prefix=prefix).out, ours)
+    for _ in range(2):
+        assert system.enable("off", prefix=prefix).out.startswith("off: ")
+        assert not system.is_on()
+    assert system.old.name in system.enable("status", prefix=prefix, status=1).out
+    same(files(system.root), before)
+
+
+@case("native")
+def it_stays_on_through_ldconfig_and_reinstalling_but_not_uninstalling(m):
+    system = System(m)
+    system.install()
+    system.enable("on")
+    system.ldconfig()
+    assert system.is_on()
+    system.install()
+    assert system.is_on()
+    system.install(goal="uninstall")
+    assert not system.is_on()
+    assert not system.path(SWITCH).exists()
+    assert b"clshim" not in system.path("/etc/ld.so.cache").read_bytes()
+
+
+@case("native")
+def uninstalling_leaves_another_copy_on(m):
+    system = System(m)
+    system.install()
+    system.install("/opt/other")
+    system.enable("on", prefix="/opt/other")
+    assert "another copy" in system.enable("status", status=1).out
+    system.install(goal="uninstall")
+    assert system.is_on()
+
+
+@case("native")
+def off_clears_a_cache_that_outlived_the_file(m):
+    system = System(m)
+    system.install()
+    system.enable("on")
+    system.path(SWITCH).unlink()
+    system.enable("off")
+    assert not system.is_on()
+
+
+@case(
+    "native",
+    each=[
+        ("/etc/ld.so.conf.d/00-a-rival.conf", "/opt/rival/libOpenCL.so.1 still comes first"),
+        ("/etc/ld.so.conf", "ldconfig did not list"),
+    ],
+)
+def an_enabling_that_would_not_work_is_undone(m, file, message):
+    system = System(m)
+    system.install()
+    system.add(system.old, "/opt/rival/libOpenCL.so.1")
+    system.path(file).write_text("/opt/rival\n")
+    assert message in system.enable("on", status=1).err
+    assert not system.path(SWITCH).exists()
+    assert b"clshim" not in system.path("/etc/ld.so.cache").read_bytes()
+
+
+@case("native", each=["/usr/local", "/usr/local/lib/clshim", "/usr/local/lib/clshim/clshim-probe"])
+def a_folder_that_others_can_change_is_refused(m, place):
+    system = System(m)
+    system.install()
+    path = system.path(place)
+    path.chmod(0o757)
+    assert f"can change {path}," in system.enable("on", status=1).err
+    if os.geteuid() == 0:
+        for owner, group, mode in [(1234, 0, 0o755), (0, 1234, 0o775)]:
+            os.chown(path, owner, group)
+            path.chmod(mode)
+            assert f"can change {path}," in system.enable("on", status=1).err
+    assert not system.path(SWITCH).exists()
+
+
+@case("native")
+def a_folder_that_ldconfig_cannot_reach_is_refused(m):
+    system = System(m)
+    system.install("/opt/a=b")
+    assert "cannot take" in system.enable("on", prefix="/opt/a=b", status=1).err
+    outside = system.path("/opt/a=b").rename(m.folder / "outside")
+    result = m.run(outside / "bin/clshim-enable", f"--root={system.root}", "on", status=1)
+    assert "is not inside" in result.err, result
+    assert not system.path(SWITCH).exists()
+
+
+@case("native")
+def without_root_it_says_so(m):
+    system = System(m)
+    system.install()
+    system.enable("on")
+    system.path(SWITCH).parent.chmod(0o555)
+    m.folder.chmod(0o755)
+    user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+    through = [] if os.geteuid() else user
+    for action in ("on", "off"):
+        assert "run this as root" in system.enable(action, through=through, status=1).err
+    system.enable("status", through=through)
+
+
+@case("native")
+def a_wrong_call_is_status_2(m):
+    tool = ROOT / "tools/enable/clshim-enable"
+    for call in ([], ["of"], ["status", "off"], ["status", "--this-copy"], ["--root"]):
+        assert "--help" in m.run(tool, "--root", m.folder, *call, status=2).err

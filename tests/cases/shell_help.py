@@ -1,0 +1,66 @@
+"""The man pages and bash completion."""
+
+import os
+import re
+from pathlib import Path
+
+from harness import case, needs, same, simple
+from harness.installed import PAGES, SAMPLE, TOOLS, VERSION, make
+
+
+@case("native")
+def the_man_pages_name_every_option_key_and_selector(m):
+    needs("man", "groff")
+    make(m, "install", DESTDIR=m.folder, PREFIX="/tree")
+    pages = {}
+    for page in PAGES:
+        result = m.run("man", "--warnings", "-l", m.folder / "tree/share/man" / page, MANWIDTH=500)
+        same(result.err, "")
+        assert f"clshim {VERSION}" in result.out
+        pages[Path(page).stem] = set(re.findall(r"[\w-]+", result.out))
+    for tool in TOOLS:
+        options = re.findall(r"--[\w-]+", m.run(m.folder / "tree/bin" / tool, "--help").out)
+        same(set(options) - pages[tool], set())
+    selectors = [word.rstrip(":") for word in m.run("clshim-list", "--selectors").lines]
+    words = {part for word in selectors for part in word.split("-")}
+    keys = re.findall(r"(?m)^#(\w+) =", SAMPLE)
+    same({*words, *keys} - pages["clshim.conf"], set())
+
+
+# What is typed, and what the Tab key adds.
+COMPLETIONS = [
+    ("clshim-run --pre", "fer "),
+    ("clshim-run --prefer rus", "ticl"),
+    ("clshim-run --prefer=rus", "ticl"),
+    ("clshim-run --prefer cpu,intel-dis", "crete"),
+    ("clshim-run --prefer pci:03:00.0,rus", "ticl"),
+    ("clshim-run --hide=name:x --only gpu+be", "st"),
+    ("clshim-run --hide dup", "licate"),
+    ("clshim-run --prefer dup", ""),
+    ("clshim-run --hide be", ""),
+    ("clshim-run --only plat", "form:"),
+    ("clshim-run --only name:rus", ""),
+    ("clshim-run --only cpu clshim-li", "st "),
+    ("clshim-run -- clshim-li", "st "),
+    ("clshim-run clinfo --prefer rus", ""),
+    ("clshim-run clinfo vend", "ors/"),
+    ("clshim-list --doc", "tor "),
+    ("clshim-list --app clshim-r", "un "),
+    ("clshim-enable st", "atus "),
+    ("clshim-enable --root vend", "ors/"),
+]
+
+
+@case("native")
+def bash_completes_options_and_selectors(m):
+    needs("bash", "setsid")
+    make(m, "install", DESTDIR=m.folder, PREFIX="/tree")
+    m.driver("untouched", simple("untouched"))
+    # A real shell's line editor: Tab completes, then Ctrl-A and Ctrl-E turn the line into an echo.
+    keys = "".join(f"{typed}\t\x01echo '\x05'\n" for typed, _ in COMPLETIONS)
+    script = m.folder / "tree/share/bash-completion/completions/clshim-run"
+    shell = 'exec setsid -w bash --rcfile "$1" -i <"$2"'
+    path = f"{m.folder}/tree/bin:{os.environ['PATH']}"
+    result = m.run("sh", "-c", shell, "-", script, m.write("keys", keys), PATH=path, TERM="dumb")
+    same(result.lines, [typed + added for typed, added in COMPLETIONS])
+    same(m.journal(), [])
