@@ -116,8 +116,8 @@ def calls_from_a_destructor_that_runs_after_ours(m, script, early):
 
 
 @case("native")
-def a_thread_may_list_while_a_program_that_started_early_ends(m):
-    m.driver("a", simple("a"))
+def a_thread_may_call_while_a_program_that_started_early_ends(m):
+    m.driver("a", platform("a", device("a"), suffix="NOT"), *[platform("b", suffix="NOT")] * 300)
     variables = dict(LD_PRELOAD=[m.library, m.built("late_caller")], EARLY=1, BUSY=1)
     for _ in range(40):
         result = m.ask("list", CLSHIM_PROBE="off", MALLOC_PERTURB_=165, **variables)

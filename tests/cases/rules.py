@@ -128,6 +128,13 @@ def the_steps_of_the_order(m):
     )
 
 
+@case(each=["ab", "ba"])
+def between_twins_the_librarys_path_decides(m, order):
+    for position, name in enumerate(order):
+        m.register(str(position), m.mock(name, simple("twin")))
+    same(m.ask("who=0", "who=1").lines, ["a" + m.shared, "b" + m.shared])
+
+
 @case()
 def sort_none_leaves_out_the_hardware(m):
     workstation(m)

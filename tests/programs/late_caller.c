@@ -1,5 +1,5 @@
 /* A library that uses the loader from its destructor, and with EARLY set from its constructor too.
- * With BUSY set, a thread of its own goes on listing while the process ends.
+ * With BUSY set, a thread of its own goes on calling while the process ends.
  * It does not link the loader, so nothing makes its destructor run before the loader's. */
 #include "common.h"
 
@@ -10,11 +10,11 @@ static cl_device_id device;
 
 #define LOADER(name) ((FUNCTION_TYPE(name))function_from(dlsym(RTLD_DEFAULT, #name)))
 
-static void *list_for_ever(void *get_devices)
+/* This look-up reads the loader's state without its lock. */
+static void *ask_for_ever(void *get_extension)
 {
-    for (cl_device_id first;;)
-        ((FUNCTION_TYPE(clGetDeviceIDs))function_from(get_devices))(NULL, CL_DEVICE_TYPE_ALL, 1,
-                                                                    &first, NULL);
+    for (;;)
+        ((icd_get_extension)function_from(get_extension))("clWhoMOCK");
     return NULL;
 }
 
@@ -24,8 +24,8 @@ __attribute__((constructor)) static void begin(void)
         LOADER(clGetDeviceIDs)(NULL, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
     pthread_t thread;
     if (getenv("BUSY") &&
-        pthread_create(&thread, NULL, list_for_ever,
-                       function_address((any_function)LOADER(clGetDeviceIDs))) != 0)
+        pthread_create(&thread, NULL, ask_for_ever,
+                       function_address((any_function)LOADER(clGetExtensionFunctionAddress))) != 0)
         abort();
 }
 
