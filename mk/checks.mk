@@ -86,6 +86,8 @@ $(C_SOURCES:%=tidy-%): tidy-%: | $(OBJ)/headers-found
 	@output=$$(clang-tidy --quiet $* -- --target=$(MACHINE) $(OWN_CPPFLAGS) -std=c11 -DLAYER_NAME='""' 2>&1) || \
 	    { echo "$$output"; exit 1; }
 
+# Builds everything anew, so that no warning hides in an old object; `make test` then reuses it.
+STRICT = $(SUBMAKE) -B -k WERROR=-Werror
 lint:
 	@scripts/need-packages $(LINT_PACKAGES)
 	@echo clang-format
@@ -95,6 +97,5 @@ lint:
 	@flake8 tests tests/run
 	@mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
 	@echo warnings as errors, and clang-tidy
-	@$(SUBMAKE) -k BUILD=$(BUILD)/lint WERROR=-Werror test-programs $(BUILD)/lint/tests/bindings \
-	    $(BUILD)/lint/tests/measure tidy win32 WINDOWS_GOAL=test-programs
-	@$(SUBMAKE) -k BUILD=$(BUILD)/lint WERROR=-Werror win64 WINDOWS_GOAL='test-programs tidy'
+	@$(STRICT) test-programs $(T)/bindings $(T)/measure tidy win32 WINDOWS_GOAL=test-programs
+	@$(STRICT) win64 WINDOWS_GOAL='test-programs tidy'

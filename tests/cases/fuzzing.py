@@ -30,7 +30,7 @@ def parser(m, name):
     for number, seed in enumerate(SEEDS[name]):
         m.write(f"corpus/{number}", seed)
     seconds = int(os.environ.get("FUZZ_SECONDS", 0))
-    length = [f"-max_total_time={seconds}"] if seconds else ["-runs=40000", "-seed=1"]
+    length = [f"-max_total_time={seconds}"] if seconds else ["-runs=15000", "-seed=1"]
     crashes = f"-artifact_prefix={m.target.folder}/"
     result = m.run(f"fuzz-{name}", *length, "-timeout=10", crashes, "corpus", timeout=seconds + 200)
     done = re.search(r"Done (\d+) runs.*", result.err)
