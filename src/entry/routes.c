@@ -31,7 +31,7 @@
         RETURN_##failure table_of(FIRST_ARGUMENT(__VA_ARGS__))->name(ARGUMENTS(__VA_ARGS__));      \
     }
 
-#define CHECKED(first_step, name, failure, result, ...)                                               \
+#define CHECKED(first_step, name, failure, result, ...)                                            \
     static result CL_API_CALL checked_##name(PARAMETERS(__VA_ARGS__))                              \
     {                                                                                              \
         first_step(FIRST_ARGUMENT(__VA_ARGS__));                                                   \
