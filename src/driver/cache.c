@@ -3,7 +3,6 @@
 #include "driver/cache.h"
 
 #include "base/hash.h"
-#include "base/pattern.h"
 #include "base/version.h"
 #include "driver/environment.h"
 #include "driver/wire.h"
@@ -115,9 +114,8 @@ static bool still_holds(struct arena *arena, const struct cache *cache, const ch
         return true;
     if (facts->status == DRIVER_HUNG && facts->load_milliseconds < cache->timeout)
         return false;
-    bool is_verdict = facts->status == DRIVER_CRASHED || facts->status == DRIVER_HUNG;
     return llabs(os_file_info(arena, path).age) <
-           (is_verdict ? VERDICT_LIFETIME : DEVICELESS_LIFETIME);
+           (is_fatal(facts->status) ? VERDICT_LIFETIME : DEVICELESS_LIFETIME);
 }
 
 static bool load_entry(struct arena *arena, const struct cache *cache, struct driver *driver,

@@ -73,8 +73,9 @@ void *CL_API_CALL answer_clGetExtensionFunctionAddress(const char *name)
 {
     if (!name)
         return NULL;
-    if (loader_extension(name))
-        return loader_extension(name);
+    void *own = loader_extension(name);
+    if (own)
+        return own;
     enum slot slot = extension_slot(name);
     return slot < SLOT_COUNT ? function_address(entry_points.slots[slot]) : by_suffix(name);
 }
@@ -96,8 +97,9 @@ void *CL_API_CALL answer_clGetExtensionFunctionAddressForPlatform(cl_platform_id
 {
     if (!name)
         return NULL;
-    if (loader_extension(name))
-        return loader_extension(name);
+    void *own = loader_extension(name);
+    if (own)
+        return own;
     platform = platform_or_default(platform);
     enum slot slot = extension_slot(name);
     void *function = platform && (slot == SLOT_COUNT || !tables_find(platform, slot))

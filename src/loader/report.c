@@ -12,7 +12,7 @@ void report_problems(struct arena *arena, const struct log *log, problem_list pr
 static void report_driver(struct arena *arena, const struct log *log, const struct driver *driver)
 {
     const struct facts *facts = &driver->facts;
-    if (facts->status == DRIVER_CRASHED || facts->status == DRIVER_HUNG)
+    if (is_fatal(facts->status))
         log_line(arena, log, LOG_WARN,
                  "driver %s (%s) %s, and is left out; run clshim-list to try it again",
                  driver_label(arena, driver), driver->real_path, facts->reason);

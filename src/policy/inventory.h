@@ -94,6 +94,12 @@ static inline struct facts facts_of(enum driver_status status, const char *reaso
     return (struct facts){.status = status, .reason = reason, .soname = ""};
 }
 
+/* The two faults that would take a program down with the driver. */
+static inline bool is_fatal(enum driver_status status)
+{
+    return status == DRIVER_CRASHED || status == DRIVER_HUNG;
+}
+
 static inline size_t facts_device_count(const struct facts *facts)
 {
     size_t count = 0;

@@ -49,8 +49,7 @@ static const char *cure_for(struct arena *arena, const struct listing *listing,
 static void check_fault(struct arena *arena, struct listing *listing, const struct driver *driver)
 {
     enum driver_status status = driver->facts.status;
-    bool unguarded =
-        (status == DRIVER_CRASHED || status == DRIVER_HUNG) && !listing->settings.probe;
+    bool unguarded = is_fatal(status) && !listing->settings.probe;
     const char *message =
         text_format(arena, "Driver %s, from %s, %s: %s.%s", driver_label(arena, driver),
                     driver_sources(arena, driver), faults[status].finding, driver->facts.reason,
@@ -161,7 +160,7 @@ void check_remembered_faults(struct arena *arena, struct listing *listing)
             !cache_load(arena, cache, &remembered))
             continue;
         enum driver_status status = remembered.facts.status;
-        if (status == DRIVER_CRASHED || status == DRIVER_HUNG)
+        if (is_fatal(status))
             problem_add(
                 arena, &listing->problems, faults[status].code,
                 text_format(arena,

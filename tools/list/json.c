@@ -96,10 +96,7 @@ static void add_device(struct json *json, const struct listing *listing, const s
     add_text(json, "selector", unique_selector(arena, &listing->survey.drivers, &place->subject));
     add_text(json, "why", explain_place(arena, place, &listing->settings.rules));
     add_text(json, "pci", device->pci.known ? pci_address_text(arena, &device->pci) : NULL);
-    add_text(json, "id",
-             device_pci_id(device)
-                 ? text_format(arena, "%04x:%04x", device->vendor_id, device_pci_id(device))
-                 : NULL);
+    add_text(json, "id", pci_id_text(arena, device));
     add_text(json, "uuid", id_text(arena, device->uuid, UUID_SIZE));
     add_text(json, "luid", id_text(arena, device_luid(device), LUID_SIZE));
     add_details(json, device_details(arena, device));

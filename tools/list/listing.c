@@ -81,6 +81,12 @@ const char *id_text(struct arena *arena, const uint8_t *id, size_t size)
     return text.bytes;
 }
 
+const char *pci_id_text(struct arena *arena, const struct device *device)
+{
+    uint32_t id = device_pci_id(device);
+    return id ? text_format(arena, "%04x:%04x", device->vendor_id, id) : NULL;
+}
+
 static void add_identity(struct arena *arena, detail_list *details, const struct device *device)
 {
     const struct detail identity[] = {

@@ -34,6 +34,8 @@ driver_order drivers_in_order(struct arena *arena, const struct listing *listing
 
 /* NULL if the id is all zeros. */
 const char *id_text(struct arena *arena, const uint8_t *id, size_t size);
+/* VENDOR:DEVICE, as id: takes it; NULL if the device id is unknown. */
+const char *pci_id_text(struct arena *arena, const struct device *device);
 /* What the driver described, with the device's identity worked in. */
 detail_list device_details(struct arena *arena, const struct device *device);
 

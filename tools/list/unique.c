@@ -71,6 +71,7 @@ static string_list single_terms(struct arena *arena, const struct subject *subje
 {
     const struct device *device = subject->device;
     const char *family = family_word(classify_family(subject->driver, subject->platform));
+    const char *id = pci_id_text(arena, device);
     const char *uuid = id_text(arena, device->uuid, UUID_SIZE);
     const char *luid = id_text(arena, device_luid(device), LUID_SIZE);
     string_list terms = {0};
@@ -79,9 +80,8 @@ static string_list single_terms(struct arena *arena, const struct subject *subje
             text_format(arena, "pci:%s", pci_address_text(arena, &device->pci));
     if (family)
         *LIST_ADD(arena, terms) = family;
-    if (device_pci_id(device))
-        *LIST_ADD(arena, terms) =
-            text_format(arena, "id:%04x:%04x", device->vendor_id, device_pci_id(device));
+    if (id)
+        *LIST_ADD(arena, terms) = text_format(arena, "id:%s", id);
     if (uuid)
         *LIST_ADD(arena, terms) = text_format(arena, "uuid:%s", uuid);
     *LIST_ADD(arena, terms) = pattern_for(arena, "name", device->name);
