@@ -18,6 +18,9 @@ struct candidate {
     LIST(const struct adapter *) gpus;
     bool borrowed; /* Windows: its driver was registered by other adapters only */
 
+    /* The driver is not open, and this stands for a device that it could offer. Only the kind, the
+     * vendor and what the system knows of the identity are filled in. */
+    bool is_expected;
     bool duplicate;
     bool offloaded; /* Linux: the desktop chose it for this launch */
 };

@@ -52,6 +52,8 @@ static const char *explain_shown(struct arena *arena, const struct ranked_device
     const char *hardware = explain_hardware(arena, &ranked->candidate);
     if (ranked->preference != PREFERENCE_UNMET)
         return text_format(arena, "%s, by Windows' graphics setting for this program", hardware);
+    if (driver->lists_later && is_gpu(ranked->candidate.kind))
+        return text_format(arena, "%s, after the GPUs' own drivers", hardware);
     if (ranked->borrowed)
         return text_format(arena, "%s, through another adapter's driver", hardware);
     if (driver->listed_position != SIZE_MAX)

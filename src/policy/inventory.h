@@ -87,6 +87,7 @@ struct driver {
     size_t listed_position;      /* in OCL_ICD_FILENAMES, or SIZE_MAX */
     bool listed_alone;
     bool programs_own; /* from the conda environment or the wheel that the program came with */
+    bool lists_later;  /* its place in the order does not depend on its devices; see savings.h */
     struct facts facts;
 };
 

@@ -2,13 +2,16 @@
 
 #include "base/pattern.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // clang-format off
 #define NAMES(...) (const char *const[]){__VA_ARGS__, NULL}
 
 static const struct known_vendor known_vendors[] = {
-    {VENDOR_INTEL, NAMES("Intel"), .ids = {0x8086}},
+    {VENDOR_INTEL, NAMES("Intel"), .ids = {0x8086},
+     /* DG1, Alchemist, Ponte Vecchio and Battlemage. */
+     .discrete = NAMES("490?", "56??", "0bd?", "e2??")},
     {VENDOR_AMD, NAMES("AMD", "Advanced Micro Devices"), .ids = {0x1002},
      /* ROCm before 6.1.2, and rusticl, call an APU's memory not unified. */
      .integrated = NAMES(
@@ -22,8 +25,16 @@ static const struct known_vendor known_vendors[] = {
          /* By the names of AMD's older driver. */
          "spectre", "spooky", "kalindi",
          /* By product, for code names yet to come. A laptop's card is an "RX" or a "Pro". */
-         "Radeon ??0M Graphics", "Radeon ???0S Graphics")},
-    {VENDOR_NVIDIA, NAMES("NVIDIA"), .ids = {0x10DE}},
+         "Radeon ??0M Graphics", "Radeon ???0S Graphics"),
+     .discrete = NAMES("gfx802", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx1010", "gfx1011",
+                       "gfx1012", "gfx1030", "gfx1031", "gfx1032", "gfx1034", "gfx1100", "gfx1101",
+                       "gfx1102", "gfx1200", "gfx1201")},
+    {VENDOR_NVIDIA, NAMES("NVIDIA"), .ids = {0x10DE},
+#if defined __x86_64__ || defined __i386__
+     /* NVIDIA's integrated GPUs, such as Tegra and GB10, come with an Arm processor. */
+     .discrete = NAMES("????"),
+#endif
+    },
     {VENDOR_ARM, NAMES("Arm"), .ids = {0x13B5}},
     /* The second is "QCOM", from ACPI, which DXGI passes on. */
     {VENDOR_QUALCOMM, NAMES("Qualcomm"), .ids = {0x5143, 0x4D4F4351}},
@@ -33,22 +44,22 @@ static const struct known_vendor known_vendors[] = {
 
 /* The first row that fits is taken. */
 const struct known_driver known_drivers[] = {
-    {"nvidia", .library = "nvidia-opencl", .vendor = VENDOR_NVIDIA, .traits = TRAIT_FASTER_WHEN_SHARED,
+    {"nvidia", .library = "nvidia-opencl", .vendor = VENDOR_NVIDIA, .traits = TRAIT_MAKERS_GPUS | TRAIT_FASTER_WHEN_SHARED,
      .linux_files = "libnvidia-opencl.so.1"},
-    {"nvidia", .library = "nvopencl", .vendor = VENDOR_NVIDIA},
-    {"amd", .library = "amdocl", .vendor = VENDOR_AMD,
+    {"nvidia", .library = "nvopencl", .vendor = VENDOR_NVIDIA, .traits = TRAIT_MAKERS_GPUS},
+    {"amd", .library = "amdocl", .vendor = VENDOR_AMD, .traits = TRAIT_MAKERS_GPUS | TRAIT_ONCE_HAD_CPU,
      .linux_files = "libamdocl64.so /opt/rocm/lib/libamdocl64.so"},
-    {"intel-legacy", .library = "igdrcl_legacy", .vendor = VENDOR_INTEL,
+    {"intel-legacy", .library = "igdrcl_legacy", .vendor = VENDOR_INTEL, .traits = TRAIT_MAKERS_GPUS,
      .linux_files = "intel-opencl/libigdrcl_legacy1.so"},
-    {"intel", .library = "igdrcl", .vendor = VENDOR_INTEL,
+    {"intel", .library = "igdrcl", .vendor = VENDOR_INTEL, .traits = TRAIT_MAKERS_GPUS,
      .linux_files = "libigdrcl.so intel-opencl/libigdrcl.so"},
     {"intel-cpu", .library = "intelocl", .vendor = VENDOR_INTEL, .linux_files = "libintelocl.so",
      .windows_files = "intelocl64.dll intelocl32.dll"},
     /* It comes in the library above, or in one with a name like it. */
     {"intel-fpga-emulator", .platform = "Intel(R) FPGA Emulation", .traits = TRAIT_EMULATOR},
-    {"mali", .library = "mali", .platform = "ARM Platform", .vendor = VENDOR_ARM,
+    {"mali", .library = "mali", .platform = "ARM Platform", .vendor = VENDOR_ARM, .traits = TRAIT_MAKERS_GPUS,
      .linux_files = "libmali.so libmali.so.1"},
-    {"pocl", "pocl", "pocl", "Portable Computing Language", .traits = TRAIT_ONE_BUILD | TRAIT_LINKS_AS_IT_LISTS,
+    {"pocl", "pocl", "pocl", "Portable Computing Language", .traits = TRAIT_ONE_BUILD | TRAIT_LINKS_AS_IT_LISTS | TRAIT_STARTS_THREADS,
      .linux_files = "libpocl.so.2", .windows_files = "pocl.dll"},
     {"rusticl", "rusticl", "RusticlOpenCL", "rusticl", .traits = TRAIT_LINKS_AS_IT_LISTS | TRAIT_LISTS_BY_NODE,
      .linux_files = "libRusticlOpenCL.so.1"},
@@ -95,6 +106,27 @@ bool is_integrated_by_name(enum vendor maker, const char *name)
         if (known->vendor == maker && text_has_name(name, known->integrated))
             return true;
     return false;
+}
+
+bool is_known_as_discrete(const struct adapter *adapter)
+{
+    const struct known_vendor *known = known_vendor_with_id(adapter->vendor_id);
+    char id[sizeof "ffff"];
+    snprintf(id, sizeof id, "%04x", (unsigned)(adapter->device_id & 0xFFFF));
+    for (const char *const *pattern = known ? known->discrete : NULL; pattern && *pattern;
+         pattern++)
+        if (pattern_matches_all(*pattern, id) ||
+            (adapter->isa && pattern_matches_all(*pattern, adapter->isa)))
+            return true;
+    return false;
+}
+
+uint32_t vendor_id_of(enum vendor vendor)
+{
+    const struct known_vendor *known = known_vendors;
+    while (known->names && known->vendor != vendor)
+        known++;
+    return known->ids[0];
 }
 
 static const struct known_driver *by_library(const struct driver *driver)

@@ -10,13 +10,17 @@ struct known_vendor {
     const char *const *names;      /* the first is for messages */
     uint32_t ids[2];               /* 0 where there are fewer */
     const char *const *integrated; /* names of such GPUs as may deny it; or NULL */
+    const char *const *discrete;   /* ISAs and PCI device ids that only cards have; or NULL */
     bool id_means_software;
 };
 
 /* Both give NULL for a vendor that we do not know. */
 const struct known_vendor *known_vendor_with_id(uint32_t id);
 const struct known_vendor *known_vendor_named(const char *text);
+uint32_t vendor_id_of(enum vendor vendor);
 bool is_integrated_by_name(enum vendor maker, const char *name);
+/* By the system's facts alone, so false also where they do not tell. */
+bool is_known_as_discrete(const struct adapter *adapter);
 
 enum driver_trait {
     /* It reaches GPUs through another API, or is obsolete. */
@@ -33,6 +37,12 @@ enum driver_trait {
     TRAIT_LISTS_BY_NODE = 1 << 5,
     /* It starts a GPU to answer any question about its memory. */
     TRAIT_COSTLY_MEMORY = 1 << 6,
+    /* It starts threads as it lists devices, and the child of a later fork hangs in it. */
+    TRAIT_STARTS_THREADS = 1 << 7,
+    /* It offers no GPUs but those of its vendor. */
+    TRAIT_MAKERS_GPUS = 1 << 8,
+    /* Its old releases also offer the CPU. */
+    TRAIT_ONCE_HAD_CPU = 1 << 9,
 };
 
 struct known_driver {

@@ -96,6 +96,31 @@ static enum match device_match(const struct term *term, const struct candidate *
     return matches == candidate->gpus.count ? MATCH_YES : matches ? MATCH_MAYBE : MATCH_NO;
 }
 
+/* A driver may give a part of a GPU another PCI function than the system knows. */
+static enum match expected_address_match(struct pci_address pci, const struct pci_address *wanted)
+{
+    if (pci_is_at(&pci, wanted))
+        return MATCH_YES;
+    pci.function = wanted->function;
+    return !pci.known || pci_is_at(&pci, wanted) ? MATCH_MAYBE : MATCH_NO;
+}
+
+static enum match expected_device_match(const struct term *term, const struct candidate *expected)
+{
+    const struct adapter *gpu = &expected->identity;
+    bool is_of_kind = !term->kinds || term->kinds & 1U << expected->kind;
+    if (term->type == TERM_ALL || term->type == TERM_EMPTY)
+        return as_match(term->type == TERM_ALL);
+    if (term->type == TERM_KIND || term->type == TERM_VENDOR)
+        return as_match(is_of_kind &&
+                        (term->type == TERM_KIND || term->vendor == expected->vendor));
+    if (term->type == TERM_PCI)
+        return expected_address_match(gpu->pci, &term->pci);
+    if (term->type == TERM_ID && gpu->device_id)
+        return as_match(device_matches(term, expected, gpu));
+    return MATCH_MAYBE;
+}
+
 /* Before any "not:". */
 static enum match term_match(const struct term *term, const struct candidate *candidate)
 {
@@ -106,7 +131,7 @@ static enum match term_match(const struct term *term, const struct candidate *ca
     if (known)
         return as_match(known->word && strcmp(known->word, term->pattern) == 0);
     if (!candidate->platform)
-        return MATCH_MAYBE;
+        return candidate->is_expected ? expected_device_match(term, candidate) : MATCH_MAYBE;
     switch (term->type) {
     case TERM_VENDOR:
         return as_match(

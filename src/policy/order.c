@@ -67,11 +67,24 @@ static int by_hardware(const struct ranked_device *a, const struct ranked_device
     return COMPARE(a->borrowed, b->borrowed);
 }
 
+/* Of two builds of one library, the one whose file name has the higher version comes first, as
+ * libpocl.so.2.15.0 before libpocl.so.2.10.0. */
+static int by_file_names(const char *a, const char *b)
+{
+    size_t stem = strcspn(a, "."), other_stem = strcspn(b, ".");
+    DECIDE_BY(strncmp(a, b, stem < other_stem ? stem : other_stem));
+    DECIDE_BY(COMPARE(stem, other_stem));
+    return text_compare_versions(b + stem, a + stem);
+}
+
 /* Both have a device or neither has, and likewise a platform. */
 static int by_names(const struct candidate *a, const struct candidate *b)
 {
     if (a->platform)
         DECIDE_BY(strcmp(a->platform->name, b->platform->name));
+    else
+        DECIDE_BY(by_file_names(text_file_name(a->driver->real_path),
+                                text_file_name(b->driver->real_path)));
     if (a->device) {
         DECIDE_BY(text_compare_versions(b->device->driver_version, a->device->driver_version));
         DECIDE_BY(strcmp(a->device->name, b->device->name));
@@ -86,9 +99,19 @@ static int by_drivers_own_order(const struct candidate *a, const struct candidat
     return COMPARE((uintptr_t)a->device, (uintptr_t)b->device);
 }
 
+/* A driver that lists its devices later has one place, whether or not it has any. */
+static unsigned tier_of(const struct candidate *candidate)
+{
+    enum { WITH_DEVICES, LISTS_LATER, EMPTY };
+    if (candidate->driver->lists_later)
+        return LISTS_LATER;
+    return candidate->device ? WITH_DEVICES : EMPTY;
+}
+
 int order_across_platforms(const void *left, const void *right)
 {
     const struct ranked_device *a = left, *b = right;
+    DECIDE_BY(COMPARE(tier_of(&a->candidate), tier_of(&b->candidate)));
     DECIDE_BY(COMPARE(!a->candidate.device, !b->candidate.device));
     DECIDE_BY(by_rules(a, b));
     DECIDE_BY(by_driver(a->candidate.driver, b->candidate.driver));

@@ -47,8 +47,9 @@ static void apply_only(struct ranked_device *ranked, const struct rule *only)
 {
     if (ranked->visibility != SHOWN)
         return;
-    ranked->kept_by =
-        ranked->candidate.device ? rule_match(only, &ranked->candidate, MATCH_YES) : NULL;
+    const struct candidate *candidate = &ranked->candidate;
+    bool may_have_devices = candidate->device || candidate->driver->lists_later;
+    ranked->kept_by = may_have_devices ? rule_match(only, candidate, MATCH_YES) : NULL;
     if (ranked->kept_by)
         ranked->only_position = position_in(only, ranked->kept_by, &ranked->candidate);
     else
@@ -207,10 +208,9 @@ ranked_list ranking_select(struct arena *arena, ranked_list devices, const struc
     return selected;
 }
 
-bool rules_exclude(const struct rules *rules, const struct driver *driver,
-                   struct ranked_device *why)
+bool rules_exclude(const struct rules *rules, struct candidate unopened, struct ranked_device *why)
 {
-    *why = ranked_for((struct candidate){.driver = driver}, rules);
+    *why = ranked_for(unopened, rules);
     apply_hide(why, &rules->hide);
     if (why->visibility == SHOWN && rules->only.selectors.count &&
         !rule_match(&rules->only, &why->candidate, MATCH_MAYBE))

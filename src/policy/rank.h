@@ -23,9 +23,9 @@ struct ranking rank(struct arena *arena, candidate_list candidates, const struct
 ranked_list ranking_select(struct arena *arena, ranked_list devices, const struct rule *rule,
                            const struct rules *rules);
 
-/* Whether a driver's names already settle that none of its devices can be shown. */
-bool rules_exclude(const struct rules *rules, const struct driver *driver,
-                   struct ranked_device *why);
+/* Whether the rules hide a driver that is not open, or a device that is expected of it, whatever
+ * the driver would say. */
+bool rules_exclude(const struct rules *rules, struct candidate unopened, struct ranked_device *why);
 /* Orders drivers as far as their names allow, for opening those that nothing is known about. */
 ranked_list rank_unopened(struct arena *arena, const driver_list *drivers,
                           const struct rules *rules);

@@ -28,7 +28,7 @@ void startup_add_drivers(struct arena *arena, struct startup *startup, driver_li
     const struct rules *rules = &startup->settings.rules;
     FOR_EACH (driver, found) {
         struct ranked_device why;
-        if (rules_exclude(rules, driver, &why))
+        if (rules_exclude(rules, (struct candidate){.driver = driver}, &why))
             driver->facts = facts_of(DRIVER_EXCLUDED, explain_rank(arena, &why, rules));
         /* The program's RPATH may lead a bare name to a build that does fit. */
         const char *name = driver->registrations.items[0].library;

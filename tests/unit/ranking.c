@@ -129,7 +129,7 @@ PROPERTY(a_driver_excluded_by_name_would_have_shown_nothing)
     struct ranking ranking = rank(arena, identify(arena, drivers, (adapter_list){0}), rules);
     struct ranked_device why;
     FOR_EACH (ranked_platform, ranking.platforms)
-        CHECK(!rules_exclude(rules, ranked_platform->driver, &why));
+        CHECK(!rules_exclude(rules, (struct candidate){.driver = ranked_platform->driver}, &why));
 }
 
 /* The one device that a selector leaves, or none. */

@@ -12,7 +12,7 @@ static const char *unopened_drivers(struct arena *arena, const struct startup *s
     const char *text = "";
     FOR_EACH (driver, startup->drivers) {
         struct ranked_device why;
-        rules_exclude(&startup->settings.rules, driver, &why);
+        rules_exclude(&startup->settings.rules, (struct candidate){.driver = driver}, &why);
         if (driver->facts.status == DRIVER_EXCLUDED && why.visibility != HIDDEN_BY_ONLY)
             text = text_format(arena, "%s Driver %s is not opened: %s.", text,
                                driver_label(arena, driver), driver->facts.reason);

@@ -155,7 +155,7 @@ static void add_answers(struct json *json, const struct listing *listing,
 static bool is_disabled(const struct rules *rules, const struct driver *driver)
 {
     return driver->facts.status == DRIVER_EXCLUDED &&
-           !rules_exclude(rules, driver, &(struct ranked_device){0});
+           !rules_exclude(rules, (struct candidate){.driver = driver}, &(struct ranked_device){0});
 }
 
 static void add_driver(struct json *json, const struct listing *listing,

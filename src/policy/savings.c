@@ -1,0 +1,120 @@
+#include "policy/savings.h"
+
+/* Whether the rule picks a device by its position among the others. */
+static bool counts_devices(const struct rule *rule)
+{
+    FOR_EACH (selector, rule->selectors)
+        if (selector->picks || selector_has(selector, TERM_SYSTEM))
+            return true;
+    return false;
+}
+
+static bool hides_gpu(const struct rules *rules, struct candidate expected,
+                      struct ranked_device *why)
+{
+    const struct adapter *gpu = &expected.identity;
+    expected.kind = KIND_IGFX;
+    if (!is_known_as_discrete(gpu) && !rules_exclude(rules, expected, why))
+        return false;
+    expected.kind = KIND_DGFX;
+    return (gpu->isa && is_integrated_by_name(expected.vendor, gpu->isa)) ||
+           rules_exclude(rules, expected, why);
+}
+
+bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *driver,
+                              adapter_list all_gpus, struct ranked_device *why)
+{
+    if (!rules_may_hide(rules) || !driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
+        return false;
+    /* A device that only `only` removes still counts for the positions in the other two rules. */
+    struct rules deciding = *rules;
+    if (counts_devices(&rules->prefer) || counts_devices(&rules->hide))
+        deciding.only = (struct rule){0};
+
+    enum vendor maker = known_driver_of(driver, NULL)->vendor;
+    struct candidate expected = {driver, .vendor = maker, .is_expected = true};
+    bool has_gpu = false, has_current_kernel_driver = false;
+    FOR_EACH (gpu, all_gpus) {
+        if (classify_vendor_id(gpu->vendor_id) != maker)
+            continue;
+        expected.identity = *gpu;
+        if (!hides_gpu(&deciding, expected, why))
+            return false;
+        has_gpu = true;
+        has_current_kernel_driver |= gpu->isa != NULL;
+    }
+    /* Without a list, the driver could offer any GPU of its maker. */
+    expected.identity = (struct adapter){.vendor_id = vendor_id_of(maker)};
+    if (!has_gpu && !hides_gpu(&deciding, expected, why))
+        return false;
+    expected.kind = KIND_CPU;
+    return !driver_has_trait(driver, NULL, TRAIT_ONCE_HAD_CPU) || has_current_kernel_driver ||
+           rules_exclude(&deciding, expected, why);
+}
+
+struct driver *driver_that_starts_threads(const driver_list *drivers)
+{
+    struct driver *found = NULL;
+    size_t platforms = 0;
+    FOR_EACH (driver, *drivers)
+        FOR_EACH (platform, driver->facts.platforms)
+            if (driver_has_trait(driver, platform, TRAIT_STARTS_THREADS)) {
+                found = driver;
+                platforms += driver->facts.platforms.count;
+            }
+    return platforms == 1 ? found : NULL;
+}
+
+/* Whether the driver's names settle that the rules keep all of its devices. */
+static bool is_kept_whole(const struct candidate *unlisted, const struct rules *rules)
+{
+    FOR_EACH (selector, rules->only.selectors)
+        if (selector->picks && selector_match(selector, unlisted))
+            return false;
+    return !rule_match(&rules->hide, unlisted, MATCH_MAYBE) &&
+           (!rules->only.selectors.count || rule_match(&rules->only, unlisted, MATCH_YES));
+}
+
+static bool may_be_lifted(const struct candidate *unlisted, const struct rules *rules)
+{
+    return rule_match(&rules->prefer, unlisted, MATCH_MAYBE) || rules->only.selectors.count ||
+           rules->ignore_hardware || unlisted->driver->listed_alone;
+}
+
+static bool is_offered_by_another(const struct adapter *gpu, const struct driver *driver,
+                                  ranked_list devices)
+{
+    FOR_EACH (ranked, devices) {
+        const struct candidate *device = &ranked->candidate;
+        const struct adapter *likeliest = device->gpus.count ? device->gpus.items[0] : NULL;
+        if (device->driver != driver && likeliest && likeliest->dxgi_number == gpu->dxgi_number &&
+            (gpu->dxgi_number || pci_address_compare(&likeliest->pci, &gpu->pci) == 0))
+            return true;
+    }
+    return false;
+}
+
+bool can_list_later(const struct driver *driver, const struct ranking *ranking,
+                    adapter_list adapters, const struct rules *rules)
+{
+    const struct candidate unlisted = {.driver = driver};
+    if (!is_kept_whole(&unlisted, rules))
+        return false;
+    bool has_rivals = false;
+    FOR_EACH (ranked, ranking->devices) {
+        const struct candidate *other = &ranked->candidate;
+        if (other->driver == driver)
+            continue;
+        if (!is_gpu(other->kind) || other->driver->priority < driver->priority)
+            return false;
+        has_rivals = true;
+    }
+    if (!has_rivals)
+        return true;
+    /* No OpenCL driver runs on the display chips of servers and virtual machines. */
+    FOR_EACH (gpu, adapters)
+        if (classify_vendor_id(gpu->vendor_id) != VENDOR_OTHER &&
+            !is_offered_by_another(gpu, driver, ranking->devices))
+            return false;
+    return !may_be_lifted(&unlisted, rules);
+}
