@@ -28,6 +28,11 @@ bool pci_is_at(const struct pci_address *pci, const struct pci_address *address)
 
 enum { UUID_SIZE = 16, LUID_SIZE = 8 };
 
+/* Linux: a device node's number. Major 0 stands for no node. */
+struct device_number {
+    uint32_t major, minor;
+};
+
 /* A physical GPU, as the system or a driver knows it. Zeros stand for what is unknown. */
 struct adapter {
     uint8_t luid[LUID_SIZE];
@@ -37,7 +42,10 @@ struct adapter {
 
     /* Linux */
     const char *product, *isa;
-    uint32_t render_node; /* its minor number, if this process may use it */
+    struct device_number render_number, card_number; /* of the DRM nodes that the kernel made */
+    /* The file in /dev/dri that has render_number, or NULL. A container may have renamed it. */
+    const char *render_path;
+    uint32_t render_node; /* the N of that file's name, renderDN, if this process may use it */
     bool drives_screen;
 };
 
@@ -48,4 +56,9 @@ static inline bool id_is_known(const uint8_t *id, size_t size)
     while (size && !id[size - 1])
         size--;
     return size > 0;
+}
+
+static inline bool adapter_has_luid(const struct adapter *adapter)
+{
+    return id_is_known(adapter->luid, LUID_SIZE);
 }

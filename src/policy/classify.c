@@ -72,17 +72,54 @@ const char *classify_product(struct arena *arena, const struct device *device)
     return name + (nocase_starts_with(name, "Mesa ") ? strlen("Mesa ") : 0);
 }
 
-uint32_t model_number(const char *product)
+uint32_t next_model_number(const char **cursor)
 {
     enum { MOST_LETTERS = 2, LEAST_DIGITS = 3 };
-    for (const char *word = product; word && (word = strchr(word, ' '));) {
+    for (const char *word = *cursor; word && (word = strpbrk(word, " /"));) {
         const char *digits = ++word;
         while (digits < word + MOST_LETTERS && *digits >= 'A' && *digits <= 'Z')
             digits++;
         uint32_t number, series = digits == word + 1 ? (uint32_t)*word << 24 : 0;
         if (strspn(digits, "0123456789") >= LEAST_DIGITS &&
-            text_read_number(&digits, 10, UINT32_MAX, &number))
+            text_read_number(&digits, 10, UINT32_MAX, &number)) {
+            *cursor = digits;
             return series | number;
+        }
     }
     return 0;
+}
+
+uint32_t model_number(const char *product)
+{
+    return next_model_number(&product);
+}
+
+/* Mesa's UUID for an Intel GPU holds the vendor, device, revision and domain in two bytes each,
+ * then the bus, slot and function, then zeros. Older releases give a hash. */
+static void read_mesas_uuid(const uint8_t *uuid, struct adapter *ids)
+{
+    enum { USED_BYTES = 11 };
+    if ((uint32_t)(uuid[0] | uuid[1] << 8) != ids->vendor_id ||
+        id_is_known(uuid + USED_BYTES, UUID_SIZE - USED_BYTES))
+        return;
+    ids->device_id = (uint32_t)(uuid[2] | uuid[3] << 8);
+    if (!ids->pci.known)
+        ids->pci = (struct pci_address){true, (uint32_t)(uuid[6] | uuid[7] << 8), uuid[8], uuid[9],
+                                        .function = uuid[10]};
+}
+
+struct adapter classify_ids(const struct driver *driver, const struct platform *platform,
+                            const struct device *device)
+{
+    struct adapter ids = {
+        .vendor_id = device->vendor_id, .device_id = device->device_id, .pci = device->pci};
+    memcpy(ids.luid, device->luid, LUID_SIZE);
+    if (classify_vendor_id(ids.vendor_id) != VENDOR_INTEL ||
+        !driver_has_trait(driver, platform, TRAIT_LISTS_BY_NODE))
+        return ids;
+    /* Mesa 25.0 and earlier give every Intel GPU the usual address of the integrated one. */
+    if (pci_is_at(&ids.pci, &(struct pci_address){.known = true, .device = 2}))
+        ids.pci = (struct pci_address){0};
+    read_mesas_uuid(device->uuid, &ids);
+    return ids;
 }

@@ -16,6 +16,11 @@ bool is_software_vendor(uint32_t vendor_id);
 const char *classify_product(struct arena *arena, const struct device *device);
 /* The 580 of "RX 580" or "RX580". A lone letter counts: an A770 is no UHD 770. Else 0. */
 uint32_t model_number(const char *product);
+/* The same, and moves past it. A name may hold several, as "RX 470/480/570" does. */
+uint32_t next_model_number(const char **cursor);
+/* Its PCI ids, address and LUID, as far as they can be trusted. */
+struct adapter classify_ids(const struct driver *driver, const struct platform *platform,
+                            const struct device *device);
 
 /* Whether the platform comes from the company that made the device. */
 bool is_makers_own(const struct platform *platform, const struct device *device);

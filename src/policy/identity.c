@@ -1,236 +1,350 @@
-/* The system and the drivers are witnesses of the same GPUs. Each driver in turn, the best informed
- * first, has its devices matched with the GPUs that are known so far, and adds what it knows. */
+/* Devices are matched with GPUs in rounds, those with the best address first. evidence.c gives the
+ * GPUs that one device could be. This file adds what follows from a driver's list as a whole, and
+ * lets each round use what the earlier ones learned. */
 #include "policy/identity.h"
 
-#include "base/pattern.h"
+#include "policy/evidence.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct gpu {
-    struct adapter adapter; /* first, since a candidate points at it */
-    enum vendor maker;
-    const char *product;             /* a driver's word for it, or NULL */
-    const struct driver *offered_by; /* the latest to do so */
-    bool offered_by_maker, integrated;
+enum address_quality { ADDRESS_AND_LUID, LUID_ONLY, WHOLE_ADDRESS, SHORT_ADDRESS, NO_ADDRESS };
+
+struct inquiry {
+    struct candidate *device;
+    enum address_quality quality;
+    struct possible_gpus possible;
 };
 
-typedef LIST(struct gpu *) gpu_list;
-typedef LIST(struct candidate *) device_group;
+typedef LIST(struct inquiry) inquiry_list;
 
-/* Each outweighs all the lesser ones together. */
-enum { RULED_OUT = -1, BY_KIND = 1, BY_ACCESS = 2, BY_MODEL = 4, BY_ADDRESS = 8 };
+/* Devices of one driver for which the evidence leaves the same GPUs. */
+struct group {
+    struct gpu_set *gpus;
+    LIST(struct inquiry *) inquiries;
+};
 
-static bool has_luid(const struct adapter *adapter)
+struct matching {
+    LIST(struct physical_gpu *) gpus;
+    struct map by_location; /* the GPUs that the system does not list */
+    struct map taken;       /* by driver, GPU and partition: that driver is known to offer it */
+};
+
+static enum address_quality address_quality(const struct adapter *own)
 {
-    return id_is_known(adapter->luid, LUID_SIZE);
+    if (adapter_has_luid(own))
+        return own->pci.known ? ADDRESS_AND_LUID : LUID_ONLY;
+    return !own->pci.known ? NO_ADDRESS : own->pci.lacks_domain ? SHORT_ADDRESS : WHOLE_ADDRESS;
 }
 
-static enum match same_place(const struct adapter *a, const struct adapter *b)
+static struct physical_gpu *add_gpu(struct arena *arena, struct matching *matching,
+                                    const struct adapter *adapter, enum vendor maker)
 {
-    if (a->device_id && b->device_id && a->device_id != b->device_id)
-        return MATCH_NO;
-    if (a->pci.known && b->pci.known)
-        return pci_is_at(&a->pci, &b->pci) || pci_is_at(&b->pci, &a->pci) ? MATCH_YES : MATCH_NO;
-    if (has_luid(a) && has_luid(b))
-        return memcmp(a->luid, b->luid, LUID_SIZE) == 0 ? MATCH_YES : MATCH_NO;
-    return MATCH_MAYBE;
+    struct physical_gpu *gpu = arena_alloc(arena, 1, sizeof *gpu);
+    *gpu = (struct physical_gpu){*adapter, maker, .kind_is_known = adapter->isa != NULL};
+    gpu->integrated = adapter->isa && is_integrated_by_name(maker, adapter->isa);
+    return *LIST_ADD(arena, matching->gpus) = gpu;
 }
 
-struct adapter adapter_merged(struct adapter known, const struct adapter *more)
+/* A GPU that is not in the system's list. Those who give the same location mean the same one. */
+static struct physical_gpu *other_gpu(struct arena *arena, struct matching *matching,
+                                      const struct adapter *own, enum vendor maker)
 {
-    if (!known.pci.known || (known.pci.lacks_domain && more->pci.known))
-        known.pci = more->pci;
-    if (!has_luid(&known))
-        memcpy(known.luid, more->luid, LUID_SIZE);
-    known.vendor_id = known.vendor_id ? known.vendor_id : more->vendor_id;
-    known.device_id = known.device_id ? known.device_id : more->device_id;
-    known.dxgi_number = known.dxgi_number ? known.dxgi_number : more->dxgi_number;
-    return known;
+    enum address_quality quality = address_quality(own);
+    if (quality == NO_ADDRESS)
+        return add_gpu(arena, matching, own, maker);
+    struct fact at = own->pci.known ? address_fact(&own->pci) : luid_fact(own->luid);
+    struct physical_gpu **gpu =
+        map_get(arena, &matching->by_location, MAP_KEY(at.value, at.more, maker << 8 | at.type),
+                sizeof *gpu);
+    if (!*gpu)
+        *gpu = add_gpu(arena, matching, own, maker);
+    return *gpu;
 }
 
-/* Windows. MATCH_MAYBE if no adapter at all has registered the driver. */
-static enum match is_registered_by(const struct driver *driver, const struct adapter *adapter)
+static struct gpu_set *all_gpus(struct arena *arena, const struct matching *matching)
 {
-    enum match registered = MATCH_MAYBE;
-    FOR_EACH (registration, driver->registrations) {
-        if (!has_luid(&registration->adapter) && !registration->adapter.device_id)
-            continue;
-        if (same_place(&registration->adapter, adapter))
-            return MATCH_YES;
-        registered = MATCH_NO;
-    }
-    return registered;
+    struct gpu_set *all = arena_alloc(arena, 1, sizeof *all);
+    FOR_EACH (gpu, matching->gpus)
+        *LIST_ADD(arena, all->members) = *gpu;
+    return all;
 }
 
-static int evidence_for(const struct candidate *device, const struct gpu *gpu)
+static struct map_key taken_key(const struct inquiry *inquiry, const struct physical_gpu *gpu)
 {
-    enum vendor maker = is_gpu(device->kind) ? device->vendor : VENDOR_OTHER;
-    enum match place = same_place(&device->identity, &gpu->adapter);
-    if (!place || (maker && gpu->maker && maker != gpu->maker))
-        return RULED_OUT;
-    bool registered = is_registered_by(device->driver, &gpu->adapter) == MATCH_YES;
-    bool in_reach = registered || gpu->adapter.render_node;
-    if (place == MATCH_YES)
-        return BY_ADDRESS + BY_ACCESS * in_reach;
-
-    uint32_t model = model_number(device->product), other = model_number(gpu->product);
-    if (!is_gpu(device->kind) || gpu->offered_by == device->driver ||
-        (model && other && model != other))
-        return RULED_OUT;
-    bool same_model =
-        (model && other) || (device->identity.device_id && gpu->adapter.device_id) ||
-        (gpu->product && *gpu->product && nocase_equal(device->product, gpu->product));
-    /* A maker has one name for one GPU. Other drivers may have any. */
-    if (!same_model && (!maker || (!gpu->maker && !registered) ||
-                        (gpu->offered_by_maker && is_makers_own(device->platform, device->device))))
-        return RULED_OUT;
-    return BY_MODEL * same_model + BY_ACCESS * in_reach +
-           BY_KIND * (gpu->offered_by && gpu->integrated == (device->kind == KIND_IGFX));
+    return MAP_KEY((uintptr_t)inquiry->device->driver, (uintptr_t)gpu, inquiry->possible.partition);
 }
 
-static struct gpu *add_gpu(struct arena *arena, gpu_list *gpus, const struct adapter *adapter)
+static bool is_matched(const struct inquiry *inquiry)
 {
-    struct gpu *gpu = arena_alloc(arena, 1, sizeof *gpu);
-    *gpu = (struct gpu){*adapter, .maker = classify_vendor_id(adapter->vendor_id)};
-    gpu->integrated = adapter->isa && is_integrated_by_name(gpu->maker, adapter->isa);
-    return *LIST_ADD(arena, *gpus) = gpu;
+    return inquiry->device->gpu || inquiry->device->possible_gpus;
 }
 
-/* twins are all that the device may be, if that is not certain. */
-static void assign(struct arena *arena, struct candidate *device, struct gpu *gpu, gpu_list twins)
+static void set_gpu(struct arena *arena, struct matching *matching, struct inquiry *inquiry,
+                    struct physical_gpu *gpu)
 {
-    *LIST_ADD(arena, device->gpus) = &gpu->adapter;
-    FOR_EACH (twin, twins)
-        if (*twin != gpu)
-            *LIST_ADD(arena, device->gpus) = &(*twin)->adapter;
-    gpu->offered_by = device->driver;
-    if (device->gpus.count > 1)
+    inquiry->device->gpu = gpu;
+    map_get(arena, &matching->taken, taken_key(inquiry, gpu), 1);
+}
+
+static void set_possible_gpus(struct arena *arena, struct inquiry *inquiry, struct gpu_set *gpus,
+                              bool may_be_another)
+{
+    gpu_set_index_identities(arena, gpus);
+    inquiry->device->possible_gpus = gpus;
+    inquiry->device->may_be_another = may_be_another;
+}
+
+/* The GPUs that are not other devices of the same driver. Where there are more GPUs than the driver
+ * has devices, that could settle nothing. */
+static struct gpu_set *not_taken(struct arena *arena, const struct matching *matching,
+                                 const struct inquiry *inquiry, struct gpu_set *gpus,
+                                 size_t device_count)
+{
+    if (gpus->members.count > device_count)
+        return gpus;
+    struct gpu_set *left = arena_alloc(arena, 1, sizeof *left);
+    FOR_EACH (gpu, gpus->members)
+        if (!map_find(&matching->taken, taken_key(inquiry, *gpu)))
+            *LIST_ADD(arena, left->members) = *gpu;
+    return left->members.count == gpus->members.count ? gpus : left;
+}
+
+/* Whether the driver lists just these GPUs, and in the order of their render nodes. */
+static bool is_in_node_order(const struct group *group, const struct gpu_set *gpus)
+{
+    const struct candidate *first = group->inquiries.items[0]->device;
+    if (gpus->members.count != group->inquiries.count ||
+        !driver_has_trait(first->driver, first->platform, TRAIT_LISTS_BY_NODE))
+        return false;
+    FOR_EACH (gpu, gpus->members)
+        if (!(*gpu)->adapter.render_node)
+            return false;
+    return true;
+}
+
+enum pass {
+    NODE_ORDER_ONLY,
+    IF_ENOUGH_GPUS, /* evidence that leaves too few GPUs for the devices is wrong, and is dropped */
+    LAST_PASS,
+};
+
+static void match_group(struct arena *arena, struct matching *matching, const struct group *group,
+                        size_t device_count, enum pass pass)
+{
+    struct gpu_set *gpus =
+        not_taken(arena, matching, group->inquiries.items[0], group->gpus, device_count);
+    size_t count = group->inquiries.count;
+    bool in_order = is_in_node_order(group, gpus), too_few = gpus->members.count < count;
+    if (!gpus->members.count || (pass == NODE_ORDER_ONLY && !in_order) ||
+        (pass == IF_ENOUGH_GPUS && too_few))
         return;
-    gpu->adapter = adapter_merged(gpu->adapter, &device->identity);
+    for (size_t i = 0; i < count; i++) {
+        struct inquiry *inquiry = group->inquiries.items[i];
+        bool may_be_another = too_few || inquiry->possible.may_be_remote;
+        if (in_order || (gpus->members.count == 1 && !may_be_another))
+            set_gpu(arena, matching, inquiry, gpus->members.items[i]);
+        else
+            set_possible_gpus(arena, inquiry, gpus, may_be_another);
+        if (gpus->members.count == count && !may_be_another)
+            map_get(arena, &matching->taken, taken_key(inquiry, gpus->members.items[i]), 1);
+    }
+}
+
+static int fewest_gpus_first(const void *left, const void *right)
+{
+    const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
+    int order = COMPARE(a->gpus->members.count, b->gpus->members.count);
+    return order ? order : COMPARE(a->inquiries.items[0], b->inquiries.items[0]);
+}
+
+static void match_by(struct arena *arena, struct matching *matching, inquiry_list inquiries,
+                     enum evidence evidence, enum pass pass)
+{
+    struct map by_gpus = {0};
+    LIST(struct group *) groups = {0};
+    FOR_EACH (inquiry, inquiries) {
+        const struct possible_gpus *possible = &inquiry->possible;
+        struct gpu_set *gpus = possible->by[evidence];
+        if (is_matched(inquiry) || !gpus ||
+            (pass == IF_ENOUGH_GPUS && gpus == possible->by[evidence - 1]))
+            continue;
+        struct group *group =
+            map_get(arena, &by_gpus, MAP_KEY((uintptr_t)gpus, possible->partition), sizeof *group);
+        if (!group->gpus)
+            *LIST_ADD(arena, groups) = group;
+        group->gpus = gpus;
+        *LIST_ADD(arena, group->inquiries) = inquiry;
+    }
+    LIST_SORT(groups, fewest_gpus_first);
+    size_t device_count = facts_device_count(&inquiries.items[0].device->driver->facts);
+    FOR_EACH (group, groups)
+        match_group(arena, matching, *group, device_count, pass);
+}
+
+/* Several devices may be at one location, as tiles are. But without its domain, an address may also
+ * be that of a GPU which nothing else has told of. */
+static struct physical_gpu *gpu_at_its_location(const struct inquiry *inquiry)
+{
+    const struct gpu_set *gpus = inquiry->possible.by[BY_IDS];
+    if (!inquiry->possible.at_its_location || gpus->members.count > 1)
+        return NULL;
+    struct physical_gpu *gpu = gpus->members.items[0];
+    return gpu->is_listed || inquiry->quality != SHORT_ADDRESS ? gpu : NULL;
+}
+
+static void match_driver_devices(struct arena *arena, struct matching *matching,
+                                 struct gpu_set *known, inquiry_list inquiries)
+{
+    FOR_EACH (inquiry, inquiries) {
+        inquiry->possible = possible_gpus(arena, known, inquiry->device);
+        inquiry->device->partition = inquiry->possible.partition;
+        if (gpu_at_its_location(inquiry))
+            set_gpu(arena, matching, inquiry, gpu_at_its_location(inquiry));
+    }
+    match_by(arena, matching, inquiries, BY_ACCESS, NODE_ORDER_ONLY);
+    for (enum evidence evidence = BY_NAME; evidence > BY_IDS; evidence--)
+        match_by(arena, matching, inquiries, evidence, IF_ENOUGH_GPUS);
+    match_by(arena, matching, inquiries, BY_IDS, LAST_PASS);
+    FOR_EACH (inquiry, inquiries) {
+        const struct candidate *device = inquiry->device;
+        if (!is_matched(inquiry))
+            set_gpu(arena, matching, inquiry,
+                    other_gpu(arena, matching, &device->identity,
+                              is_gpu(device->kind) ? device->vendor : VENDOR_OTHER));
+    }
+}
+
+static void learn_from(struct physical_gpu *gpu, const struct candidate *device)
+{
+    struct adapter *known = &gpu->adapter;
+    const struct adapter *own = &device->identity;
+    if (!known->pci.known)
+        known->pci = own->pci;
+    if (!adapter_has_luid(known))
+        memcpy(known->luid, own->luid, LUID_SIZE);
+    known->vendor_id = known->vendor_id ? known->vendor_id : own->vendor_id;
+    known->device_id = known->device_id ? known->device_id : own->device_id;
+    if (!is_gpu(device->kind))
+        return;
     gpu->maker = gpu->maker ? gpu->maker : device->vendor;
     if (!gpu->product || (!model_number(gpu->product) && model_number(device->product)))
         gpu->product = device->product;
-    gpu->offered_by_maker |= is_makers_own(device->platform, device->device);
+    gpu->kind_is_known = true;
     /* HSA_OVERRIDE_GFX_VERSION changes the ISA in a device's name, but not the kernel's. */
     gpu->integrated |=
-        device->kind == KIND_IGFX && (!gpu->adapter.isa || device->device->unified_memory ||
+        device->kind == KIND_IGFX && (!known->isa || device->device->unified_memory ||
                                       is_integrated_by_name(gpu->maker, device->product));
 }
 
-static gpu_list gpus_that_fit(struct arena *arena, const struct candidate *device, gpu_list gpus,
-                              int least_evidence)
+/* A mask may keep a driver from naming one of two like cards. The name must then not choose. */
+static void share_products(struct arena *arena, const struct matching *matching)
 {
-    gpu_list fitting = {0};
-    for (size_t i = 0; !device->gpus.count && i < gpus.count; i++)
-        if (evidence_for(device, gpus.items[i]) >= least_evidence)
-            *LIST_ADD(arena, fitting) = gpus.items[i];
-    return fitting;
-}
-
-/* Devices that fit the same GPUs take them in order, unless there are too few to go round. */
-static void match_devices(struct arena *arena, device_group devices, gpu_list gpus, int evidence)
-{
-    gpu_list *fits = arena_alloc(arena, devices.count, sizeof *fits);
-    for (size_t i = 0; i < devices.count; i++)
-        fits[i] = gpus_that_fit(arena, devices.items[i], gpus, evidence);
-    for (size_t i = 0; i < devices.count; i++) {
-        struct candidate *device = devices.items[i];
-        size_t rivals = 0, ahead = 0;
-        for (size_t j = 0; fits[i].count && j < devices.count; j++) {
-            if (!fits[j].count || fits[j].items[0] != fits[i].items[0])
-                continue;
-            int order = pci_address_compare(&devices.items[j]->identity.pci, &device->identity.pci);
-            rivals++;
-            ahead += order ? order < 0 : j < i;
-        }
-        bool by_node = driver_has_trait(device->driver, device->platform, TRAIT_LISTS_BY_NODE) &&
-                       evidence >= BY_ACCESS && rivals == fits[i].count;
-        if (fits[i].count == 1 && evidence >= BY_ADDRESS)
-            assign(arena, device, fits[i].items[0], fits[i]);
-        else if (rivals && rivals <= fits[i].count)
-            assign(arena, device, fits[i].items[ahead], by_node ? (gpu_list){0} : fits[i]);
+    struct map by_id = {0};
+    FOR_EACH (gpu, matching->gpus) {
+        const struct adapter *ids = &(*gpu)->adapter;
+        if ((*gpu)->product && ids->device_id)
+            *(const char **)map_get(arena, &by_id, MAP_KEY(ids->vendor_id, ids->device_id),
+                                    sizeof(char *)) = (*gpu)->product;
+    }
+    FOR_EACH (gpu, matching->gpus) {
+        const struct adapter *ids = &(*gpu)->adapter;
+        const char **product = map_find(&by_id, MAP_KEY(ids->vendor_id, ids->device_id));
+        (*gpu)->like_product = product ? *product : NULL;
     }
 }
 
-static void hear_driver(struct arena *arena, device_group devices, gpu_list *gpus)
+/* Takes those at the front of the list that are like its first. */
+static inquiry_list take_run(inquiry_list *list, bool of_one_driver)
 {
-    int best = RULED_OUT;
-    FOR_EACH (device, devices)
-        FOR_EACH (gpu, *gpus) {
-            int evidence = evidence_for(*device, *gpu);
-            best = evidence > best ? evidence : best;
-        }
-    for (int evidence = best; evidence > RULED_OUT; evidence--)
-        match_devices(arena, devices, *gpus, evidence);
-    FOR_EACH (device, devices) {
-        gpu_list fitting = gpus_that_fit(arena, *device, *gpus, BY_ADDRESS);
-        if (!(*device)->gpus.count)
-            assign(arena, *device,
-                   fitting.count ? fitting.items[0] : add_gpu(arena, gpus, &(*device)->identity),
-                   fitting);
-    }
+    inquiry_list run = {.items = list->items};
+    while (run.count < list->count && run.items[run.count].quality == run.items->quality &&
+           (!of_one_driver || run.items[run.count].device->driver == run.items->device->driver))
+        run.count++;
+    list->items += run.count;
+    list->count -= run.count;
+    return run;
 }
 
-static unsigned standing_of(const struct candidate *device)
+/* The GPUs learn only at the end, so that no driver's match depends on the order of the drivers. */
+static void match_round(struct arena *arena, struct matching *matching, inquiry_list round)
 {
-    const struct adapter *own = &device->identity;
-    unsigned address = has_luid(own) ? 2 : own->pci.known ? 2U - own->pci.lacks_domain : 0;
-    return 2 * address + is_makers_own(device->platform, device->device);
+    share_products(arena, matching);
+    struct gpu_set *known = all_gpus(arena, matching);
+    for (inquiry_list rest = round; rest.count;)
+        match_driver_devices(arena, matching, known, take_run(&rest, true));
+    FOR_EACH (inquiry, round)
+        if (inquiry->device->gpu)
+            learn_from(inquiry->device->gpu, inquiry->device);
 }
 
-static int best_informed_first(const void *left, const void *right)
+static void add_system_gpus(struct arena *arena, struct matching *matching,
+                            const driver_list *drivers, adapter_list adapters)
 {
-    const struct candidate *a = *((const device_group *)left)->items,
-                           *b = *((const device_group *)right)->items;
-    int order = COMPARE(standing_of(b), standing_of(a));
-    return order ? order : strcmp(a->driver->real_path, b->driver->real_path);
-}
-
-static struct candidate as_reported(struct arena *arena, const struct driver *driver,
-                                    const struct platform *platform, const struct device *device)
-{
-    struct candidate candidate = {
-        driver,
-        platform,
-        device,
-        classify_kind(driver, platform, device),
-        classify_vendor(driver, platform, device),
-        classify_product(arena, device),
-        .identity = {.vendor_id = device->vendor_id, .device_id = device->device_id, device->pci}};
-    memcpy(candidate.identity.luid, device->luid, LUID_SIZE);
-    return candidate;
-}
-
-static void take_verdict(struct candidate *device)
-{
-    const struct gpu *gpu = (const struct gpu *)device->gpus.items[0];
-    if (device->gpus.count == 1) {
-        device->identity = adapter_merged(device->identity, &gpu->adapter);
-        if (is_gpu(device->kind))
-            device->kind = gpu->integrated ? KIND_IGFX : KIND_DGFX;
-        const char *fuller = model_number(gpu->product) ? gpu->product : gpu->adapter.product;
-        if (!model_number(device->product) && model_number(fuller))
-            device->product = fuller;
-    }
-    device->borrowed = is_gpu(device->kind) && !is_registered_by(device->driver, &device->identity);
-}
-
-static gpu_list known_to_the_system(struct arena *arena, const driver_list *drivers,
-                                    adapter_list adapters)
-{
-    gpu_list gpus = {0};
     FOR_EACH (adapter, adapters)
-        add_gpu(arena, &gpus, adapter);
+        add_gpu(arena, matching, adapter, classify_vendor_id(adapter->vendor_id))->is_listed = true;
     /* Without DXGI, Windows still tells which adapter registered a driver. */
     FOR_EACH (driver, *drivers)
-        FOR_EACH (registration, driver->registrations)
-            if (!adapters.count && has_luid(&registration->adapter))
-                add_gpu(arena, &gpus, &registration->adapter);
-    return gpus;
+        FOR_EACH (registration, driver->registrations) {
+            const struct adapter *adapter = &registration->adapter;
+            if (!adapters.count && adapter_has_luid(adapter))
+                other_gpu(arena, matching, adapter, classify_vendor_id(adapter->vendor_id))
+                    ->is_listed = true;
+        }
+
+    struct gpu_set *all = all_gpus(arena, matching);
+    FOR_EACH (driver, *drivers)
+        FOR_EACH (registration, driver->registrations) {
+            const struct adapter *by = &registration->adapter;
+            struct gpu_set *gpus =
+                adapter_has_luid(by) ? gpus_with(arena, all, luid_fact(by->luid))
+                : by->device_id      ? gpus_with(arena, all, id_fact(by->vendor_id, by->device_id))
+                                     : NULL;
+            for (size_t i = 0; gpus && i < gpus->members.count; i++)
+                *LIST_ADD(arena, gpus->members.items[i]->registered) = driver;
+        }
 }
 
-candidate_list identify(struct arena *arena, const driver_list *drivers, adapter_list adapters)
+static bool may_be_one(const struct adapter *a, const struct adapter *b)
+{
+    if (a->device_id && b->device_id && a->device_id != b->device_id)
+        return false;
+    if (a->pci.known && b->pci.known)
+        return pci_is_at(&a->pci, &b->pci) || pci_is_at(&b->pci, &a->pci);
+    return !adapter_has_luid(a) || !adapter_has_luid(b) || memcmp(a->luid, b->luid, LUID_SIZE) == 0;
+}
+
+static bool is_borrowed(const struct candidate *device)
+{
+    bool by_another = false;
+    FOR_EACH (registration, device->driver->registrations) {
+        if (!adapter_has_luid(&registration->adapter) && !registration->adapter.device_id)
+            continue;
+        if (may_be_one(&registration->adapter, &device->identity))
+            return false;
+        by_another = true;
+    }
+    return by_another;
+}
+
+static void apply_match(struct candidate *device, const struct physical_gpu *gpu)
+{
+    const struct adapter own = device->identity;
+    device->identity = gpu->adapter;
+    if (own.vendor_id)
+        device->identity.vendor_id = own.vendor_id;
+    if (adapter_has_luid(&own))
+        memcpy(device->identity.luid, own.luid, LUID_SIZE);
+    if (device->partition)
+        device->identity.pci.function = device->partition;
+    if (is_gpu(device->kind))
+        device->kind = gpu->integrated ? KIND_IGFX : KIND_DGFX;
+    const char *fuller = model_number(gpu->product) ? gpu->product : gpu->adapter.product;
+    if (!model_number(device->product) && model_number(fuller))
+        device->product = fuller;
+}
+
+static candidate_list as_reported(struct arena *arena, const driver_list *drivers)
 {
     candidate_list candidates = {0};
     FOR_EACH (driver, *drivers)
@@ -239,39 +353,64 @@ candidate_list identify(struct arena *arena, const driver_list *drivers, adapter
                 *LIST_ADD(arena, candidates) = (struct candidate){
                     driver, platform, .vendor = classify_vendor(driver, platform, NULL)};
             FOR_EACH (device, platform->devices)
-                *LIST_ADD(arena, candidates) = as_reported(arena, driver, platform, device);
+                *LIST_ADD(arena, candidates) =
+                    (struct candidate){driver,
+                                       platform,
+                                       device,
+                                       classify_kind(driver, platform, device),
+                                       classify_vendor(driver, platform, device),
+                                       classify_product(arena, device),
+                                       .identity = classify_ids(driver, platform, device)};
         }
-
-    LIST(device_group) groups = {0};
-    device_group *group = NULL;
-    FOR_EACH (candidate, candidates) {
-        if (!candidate->device || (!is_gpu(candidate->kind) && standing_of(candidate) < 2))
-            continue;
-        if (!group || group->items[0]->driver != candidate->driver)
-            group = LIST_ADD(arena, groups);
-        *LIST_ADD(arena, *group) = candidate;
-    }
-    LIST_SORT(groups, best_informed_first);
-    gpu_list gpus = known_to_the_system(arena, drivers, adapters);
-    FOR_EACH (devices, groups)
-        hear_driver(arena, *devices, &gpus);
-    FOR_EACH (candidate, candidates)
-        if (candidate->gpus.count)
-            take_verdict(candidate);
     return candidates;
+}
+
+static int best_address_first(const void *left, const void *right)
+{
+    const struct inquiry *a = left, *b = right;
+    int order = COMPARE(a->quality, b->quality);
+    if (!order && a->device->driver != b->device->driver)
+        order = strcmp(a->device->driver->real_path, b->device->driver->real_path);
+    return order ? order : COMPARE(a->device, b->device);
+}
+
+candidate_list identify(struct arena *arena, const driver_list *drivers, adapter_list adapters)
+{
+    candidate_list candidates = as_reported(arena, drivers);
+    inquiry_list inquiries = {0};
+    FOR_EACH (candidate, candidates) {
+        enum address_quality quality = address_quality(&candidate->identity);
+        if (candidate->device && (is_gpu(candidate->kind) || quality != NO_ADDRESS))
+            *LIST_ADD(arena, inquiries) = (struct inquiry){candidate, .quality = quality};
+    }
+    LIST_SORT(inquiries, best_address_first);
+
+    struct matching matching = {0};
+    add_system_gpus(arena, &matching, drivers, adapters);
+    while (inquiries.count)
+        match_round(arena, &matching, take_run(&inquiries, false));
+    FOR_EACH (candidate, candidates) {
+        if (candidate->gpu)
+            apply_match(candidate, candidate->gpu);
+        candidate->borrowed =
+            candidate->device && is_gpu(candidate->kind) && is_borrowed(candidate);
+    }
+    return candidates;
+}
+
+static bool could_be(const struct candidate *device, const struct physical_gpu *gpu)
+{
+    return gpu_set_count(device->possible_gpus, (struct fact){FACT_SELF, .value = (uintptr_t)gpu});
 }
 
 enum match same_gpu(const struct candidate *a, const struct candidate *b)
 {
-    FOR_EACH (gpu, a->gpus)
-        FOR_EACH (other, b->gpus)
-            if (*gpu == *other && a->platform != b->platform &&
-                same_place(&a->identity, &b->identity))
-                return a->gpus.count + b->gpus.count == 2 ? MATCH_YES : MATCH_MAYBE;
-    return MATCH_NO;
-}
-
-bool count_as_one(const struct candidate *a, const struct candidate *b)
-{
-    return same_gpu(a, b) && a->gpus.items[0] == b->gpus.items[0];
+    if (a->platform == b->platform || a->partition != b->partition)
+        return MATCH_NO;
+    if (a->gpu && b->gpu)
+        return a->gpu == b->gpu ? MATCH_YES : MATCH_NO;
+    bool maybe = a->possible_gpus && b->possible_gpus ? a->vendor == b->vendor
+                 : a->possible_gpus                   ? could_be(a, b->gpu)
+                                                      : b->possible_gpus && could_be(b, a->gpu);
+    return maybe && may_be_one(&a->identity, &b->identity) ? MATCH_MAYBE : MATCH_NO;
 }

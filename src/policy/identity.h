@@ -6,9 +6,5 @@
 /* Every device and empty platform. adapters are the GPUs that the system knows, in its order. */
 candidate_list identify(struct arena *arena, const driver_list *drivers, adapter_list adapters);
 
-/* Fills in the ids and addresses that are not known yet. */
-struct adapter adapter_merged(struct adapter known, const struct adapter *more);
 /* Never within a platform, which may put several devices on one GPU (tiles, MIG). */
 enum match same_gpu(const struct candidate *a, const struct candidate *b);
-/* The same by the likeliest answers, which pair twins off so that each GPU counts once. */
-bool count_as_one(const struct candidate *a, const struct candidate *b);

@@ -59,7 +59,7 @@ const struct known_driver known_drivers[] = {
     {"intel-fpga-emulator", .platform = "Intel(R) FPGA Emulation", .traits = TRAIT_EMULATOR},
     {"mali", .library = "mali", .platform = "ARM Platform", .vendor = VENDOR_ARM, .traits = TRAIT_MAKERS_GPUS,
      .linux_files = "libmali.so libmali.so.1"},
-    {"pocl", "pocl", "pocl", "Portable Computing Language", .traits = TRAIT_ONE_BUILD | TRAIT_LINKS_AS_IT_LISTS | TRAIT_STARTS_THREADS,
+    {"pocl", "pocl", "pocl", "Portable Computing Language", .traits = TRAIT_ONE_BUILD | TRAIT_LINKS_AS_IT_LISTS | TRAIT_STARTS_THREADS | TRAIT_MAY_BE_REMOTE,
      .linux_files = "libpocl.so.2", .windows_files = "pocl.dll"},
     {"rusticl", "rusticl", "RusticlOpenCL", "rusticl", .traits = TRAIT_LINKS_AS_IT_LISTS | TRAIT_LISTS_BY_NODE,
      .linux_files = "libRusticlOpenCL.so.1"},

@@ -43,6 +43,8 @@ enum driver_trait {
     TRAIT_MAKERS_GPUS = 1 << 8,
     /* Its old releases also offer the CPU. */
     TRAIT_ONCE_HAD_CPU = 1 << 9,
+    /* It can offer the GPUs of other machines. */
+    TRAIT_MAY_BE_REMOTE = 1 << 10,
 };
 
 struct known_driver {

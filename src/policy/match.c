@@ -17,18 +17,23 @@ bool driver_is_named(const struct driver *driver, const char *pattern)
 }
 
 /* OpenCL tools print a LUID's bytes in memory order; Windows prints it as one number. */
-static bool is_luid(const uint8_t *wanted, const uint8_t *luid)
+static struct fact reversed_luid_fact(const uint8_t *luid)
 {
-    uint8_t as_number[LUID_SIZE];
+    uint8_t reversed[LUID_SIZE];
     for (size_t i = 0; i < LUID_SIZE; i++)
-        as_number[i] = luid[LUID_SIZE - 1 - i];
-    return id_is_known(luid, LUID_SIZE) &&
-           (memcmp(wanted, luid, LUID_SIZE) == 0 || memcmp(wanted, as_number, LUID_SIZE) == 0);
+        reversed[i] = luid[LUID_SIZE - 1 - i];
+    return luid_fact(reversed);
 }
 
-static bool device_matches(const struct term *term, const struct candidate *candidate,
-                           const struct adapter *identity)
+static bool is_luid(const uint8_t *wanted, const uint8_t *luid)
 {
+    uint64_t value = luid_fact(luid).value;
+    return value && (value == luid_fact(wanted).value || value == reversed_luid_fact(wanted).value);
+}
+
+static bool device_matches(const struct term *term, const struct candidate *candidate)
+{
+    const struct adapter *identity = &candidate->identity;
     const struct device *device = candidate->device;
     switch (term->type) {
     case TERM_ALL:
@@ -40,7 +45,9 @@ static bool device_matches(const struct term *term, const struct candidate *cand
                pattern_matches_part(term->pattern, device->board_name) ||
                pattern_matches_part(term->pattern, candidate->product);
     case TERM_PCI:
-        return pci_is_at(&identity->pci, &term->pci);
+        /* A card's address also means each of its partitions. */
+        return pci_is_at(&identity->pci, &term->pci) ||
+               (candidate->gpu && pci_is_at(&candidate->gpu->adapter.pci, &term->pci));
     case TERM_ID:
         return term->numbers[0] == identity->vendor_id &&
                (term->numbers[1] == ANY_DEVICE_ID ||
@@ -82,18 +89,47 @@ static enum match as_match(bool holds)
     return holds ? MATCH_YES : MATCH_NO;
 }
 
+/* For a device that is not identified: how many of its possible GPUs the term means. */
+static size_t possible_gpus_meant(const struct term *term, const struct candidate *candidate)
+{
+    const struct gpu_set *gpus = candidate->possible_gpus;
+    struct pci_address card;
+    switch (term->type) {
+    case TERM_PCI:
+        card = term->pci;
+        if (card.function == candidate->partition)
+            card.function = 0;
+        return gpu_set_count(gpus, address_fact(&card));
+    case TERM_ID:
+        return term->numbers[1] ? gpu_set_count(gpus, id_fact(term->numbers[0], term->numbers[1]))
+                                : 0;
+    case TERM_LUID:
+        return id_is_known(term->id, LUID_SIZE)
+                   ? gpu_set_count(gpus, luid_fact(term->id)) +
+                         gpu_set_count(gpus, reversed_luid_fact(term->id))
+                   : 0;
+    case TERM_ADAPTER:
+        return gpu_set_count(
+            gpus, (struct fact){FACT_DXGI_NUMBER, .value = (uint64_t)term->numbers[0] + 1});
+    case TERM_SYSTEM:
+        return gpus->members.count - gpu_set_count(gpus, (struct fact){.type = FACT_DXGI_NUMBER});
+    default:
+        return 0;
+    }
+}
+
 static enum match device_match(const struct term *term, const struct candidate *candidate)
 {
     if (term->type == TERM_PICKED_HARDWARE && term->picked && same_gpu(term->picked, candidate))
         return same_gpu(term->picked, candidate);
-    if (candidate->gpus.count < 2)
-        return as_match(device_matches(term, candidate, &candidate->identity));
-    size_t matches = 0;
-    FOR_EACH (twin, candidate->gpus) {
-        struct adapter identity = adapter_merged(candidate->identity, *twin);
-        matches += device_matches(term, candidate, &identity);
-    }
-    return matches == candidate->gpus.count ? MATCH_YES : matches ? MATCH_MAYBE : MATCH_NO;
+    bool asks_for_domain = term->type == TERM_PCI && !term->pci.lacks_domain;
+    if (device_matches(term, candidate) && !(asks_for_domain && domain_is_in_doubt(candidate)))
+        return MATCH_YES;
+    size_t meant = candidate->possible_gpus ? possible_gpus_meant(term, candidate) : 0;
+    if (!meant)
+        return MATCH_NO;
+    bool all = meant == candidate->possible_gpus->members.count && !candidate->may_be_another;
+    return all ? MATCH_YES : MATCH_MAYBE;
 }
 
 /* A driver may give a part of a GPU another PCI function than the system knows. */
@@ -117,7 +153,7 @@ static enum match expected_device_match(const struct term *term, const struct ca
     if (term->type == TERM_PCI)
         return expected_address_match(gpu->pci, &term->pci);
     if (term->type == TERM_ID && gpu->device_id)
-        return as_match(device_matches(term, expected, gpu));
+        return as_match(device_matches(term, expected));
     return MATCH_MAYBE;
 }
 

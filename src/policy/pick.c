@@ -1,27 +1,25 @@
 #include "policy/pick.h"
 
 #include "policy/builds.h"
-#include "policy/identity.h"
-
-static bool is_counted_already(ranked_list counted, const struct candidate *candidate)
-{
-    FOR_EACH (other, counted)
-        if (count_as_one(&other->candidate, candidate) ||
-            yields_to_build(candidate, other->candidate.driver))
-            return true;
-    return false;
-}
+#include "policy/offers.h"
 
 /* The visible devices that the selector's other terms match, each piece of hardware once. */
 static ranked_list matches_of(struct arena *arena, const struct selector *selector,
                               ranked_list list)
 {
     ranked_list counted = {0};
-    FOR_EACH (ranked, list)
-        if (ranked->visibility == SHOWN && ranked->candidate.device &&
-            selector_match(selector, &ranked->candidate) == MATCH_YES &&
-            !is_counted_already(counted, &ranked->candidate))
-            *LIST_ADD(arena, counted) = *ranked;
+    struct offers offers = {0};
+    struct builds builds = {0};
+    FOR_EACH (ranked, list) {
+        const struct candidate *candidate = &ranked->candidate;
+        if (ranked->visibility != SHOWN || !candidate->device ||
+            selector_match(selector, candidate) != MATCH_YES ||
+            is_offered_already(arena, &offers, candidate) || better_build(&builds, candidate))
+            continue;
+        *LIST_ADD(arena, counted) = *ranked;
+        offers_add(arena, &offers, candidate);
+        builds_add(arena, &builds, candidate->driver);
+    }
     return counted;
 }
 

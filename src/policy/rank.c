@@ -2,6 +2,7 @@
 
 #include "policy/builds.h"
 #include "policy/identity.h"
+#include "policy/offers.h"
 #include "policy/order.h"
 #include "policy/pick.h"
 
@@ -57,21 +58,24 @@ static void apply_only(struct ranked_device *ranked, const struct rule *only)
 }
 
 /* Expects a sorted list: a device yields only to a better one that is itself shown. */
-static void drop_repeats(ranked_list *list, const struct rule *hide)
+static void drop_repeats(struct arena *arena, ranked_list *list, const struct rule *hide)
 {
+    struct offers offers = {0};
+    struct builds builds = {0};
     FOR_EACH (ranked, *list) {
-        for (struct ranked_device *better = list->items;
-             better < ranked && ranked->visibility == SHOWN; better++) {
-            if (better->visibility != SHOWN)
-                continue;
-            if (yields_to_build(&ranked->candidate, better->candidate.driver)) {
-                ranked->visibility = HIDDEN_BY_OTHER_BUILD;
-                ranked->other_build = better->candidate.driver;
-            }
-            ranked->candidate.duplicate |= count_as_one(&better->candidate, &ranked->candidate);
-        }
-        if (ranked->candidate.duplicate)
+        struct candidate *candidate = &ranked->candidate;
+        if (ranked->visibility != SHOWN)
+            continue;
+        ranked->other_build = better_build(&builds, candidate);
+        if (ranked->other_build)
+            ranked->visibility = HIDDEN_BY_OTHER_BUILD;
+        candidate->duplicate = is_offered_already(arena, &offers, candidate);
+        if (candidate->duplicate)
             apply_hide(ranked, hide);
+        if (ranked->visibility != SHOWN)
+            continue;
+        offers_add(arena, &offers, candidate);
+        builds_add(arena, &builds, candidate->driver);
     }
 }
 
@@ -84,16 +88,18 @@ static void keep_prior_answers(ranked_list *list)
     }
 }
 
-static struct ranked_platform *platform_for(struct arena *arena, struct ranking *ranking,
-                                            const struct candidate *candidate)
+/* positions holds each platform's index in the ranking, plus one. */
+static size_t platform_index(struct arena *arena, struct ranking *ranking, struct map *positions,
+                             const struct candidate *candidate)
 {
-    FOR_EACH (ranked_platform, ranking->platforms)
-        if (ranked_platform->platform == candidate->platform)
-            return ranked_platform;
-    struct ranked_platform *ranked_platform = LIST_ADD(arena, ranking->platforms);
-    ranked_platform->driver = candidate->driver;
-    ranked_platform->platform = candidate->platform;
-    return ranked_platform;
+    size_t *position =
+        map_get(arena, positions, MAP_KEY((uintptr_t)candidate->platform), sizeof *position);
+    if (!*position) {
+        *LIST_ADD(arena, ranking->platforms) =
+            (struct ranked_platform){candidate->driver, .platform = candidate->platform};
+        *position = ranking->platforms.count;
+    }
+    return *position - 1;
 }
 
 /* A platform ranks as its best device. Its devices keep the positions that they won among all the
@@ -101,23 +107,24 @@ static struct ranked_platform *platform_for(struct arena *arena, struct ranking 
 static struct ranking group_by_platform(struct arena *arena, ranked_list list)
 {
     struct ranking ranking = {0};
+    struct map positions = {0};
     FOR_EACH (ranked, list) {
         if (ranked->visibility != SHOWN) {
             *LIST_ADD(arena, ranking.hidden) = *ranked;
             continue;
         }
-        struct ranked_platform *ranked_platform = platform_for(arena, &ranking, &ranked->candidate);
+        size_t index = platform_index(arena, &ranking, &positions, &ranked->candidate);
         if (ranked->candidate.device) {
-            *LIST_ADD(arena, ranked_platform->devices) = *ranked;
+            *LIST_ADD(arena, ranking.platforms.items[index].devices) = *ranked;
             *LIST_ADD(arena, ranking.devices) = *ranked;
         }
     }
-    FOR_EACH (ranked_platform, ranking.platforms) {
+    FOR_EACH (ranked_platform, ranking.platforms)
         LIST_SORT(ranked_platform->devices, order_within_platform);
-        size_t taken = 0;
-        FOR_EACH (ranked, ranking.devices)
-            if (ranked->candidate.platform == ranked_platform->platform)
-                *ranked = ranked_platform->devices.items[taken++];
+    size_t *taken = arena_alloc(arena, ranking.platforms.count, sizeof *taken);
+    FOR_EACH (ranked, ranking.devices) {
+        size_t index = platform_index(arena, &ranking, &positions, &ranked->candidate);
+        *ranked = ranking.platforms.items[index].devices.items[taken[index]++];
     }
     return ranking;
 }
@@ -140,7 +147,7 @@ static void mark_offloaded(struct arena *arena, ranked_list list, const struct r
     FOR_EACH (ranked, list)
         ranked->candidate.offloaded =
             chosen.count && (ranked->candidate.device == chosen.items[0].candidate.device ||
-                             count_as_one(&ranked->candidate, &chosen.items[0].candidate));
+                             same_gpu(&ranked->candidate, &chosen.items[0].candidate) == MATCH_YES);
 }
 
 static ranked_list hide_devices(struct arena *arena, ranked_list list, const struct rules *rules)
@@ -180,9 +187,18 @@ struct ranking rank(struct arena *arena, candidate_list candidates, const struct
             apply_only(ranked, &only);
         list = in_order(arena, list);
     }
-    drop_repeats(&list, &rules->hide);
+    drop_repeats(arena, &list, &rules->hide);
     keep_prior_answers(&list);
     return group_by_platform(arena, list);
+}
+
+/* Over pointers into one sorted list, so that equals stay in rank order. */
+static int by_only_position(const void *left, const void *right)
+{
+    const struct ranked_device *a = *(struct ranked_device *const *)left,
+                               *b = *(struct ranked_device *const *)right;
+    int order = COMPARE(a->only_position, b->only_position);
+    return order ? order : COMPARE(a, b);
 }
 
 ranked_list ranking_select(struct arena *arena, ranked_list devices, const struct rule *rule,
@@ -195,16 +211,15 @@ ranked_list ranking_select(struct arena *arena, ranked_list devices, const struc
     struct rule picked =
         rule_with_picks(arena, rule, RULE_ONLY,
                         &(struct pick_lists){in_order(arena, plain), devices, rules->local_rank});
+    LIST(struct ranked_device *) kept = {0};
     FOR_EACH (ranked, plain) {
         apply_only(ranked, &picked);
-        if (ranked->visibility != SHOWN)
-            continue;
-        /* An insertion sort, because equals must stay in rank order. */
-        struct ranked_device *slot = LIST_ADD(arena, selected);
-        for (; slot > selected.items && slot[-1].only_position > ranked->only_position; slot--)
-            *slot = slot[-1];
-        *slot = *ranked;
+        if (ranked->visibility == SHOWN)
+            *LIST_ADD(arena, kept) = ranked;
     }
+    LIST_SORT(kept, by_only_position);
+    FOR_EACH (ranked, kept)
+        *LIST_ADD(arena, selected) = **ranked;
     return selected;
 }
 

@@ -1,5 +1,7 @@
 #include "policy/savings.h"
 
+#include "policy/offers.h"
+
 /* Whether the rule picks a device by its position among the others. */
 static bool counts_devices(const struct rule *rule)
 {
@@ -81,17 +83,31 @@ static bool may_be_lifted(const struct candidate *unlisted, const struct rules *
            rules->ignore_hardware || unlisted->driver->listed_alone;
 }
 
-static bool is_offered_by_another(const struct adapter *gpu, const struct driver *driver,
-                                  ranked_list devices)
+struct offered_gpus {
+    const struct driver *except;
+    ranked_list devices;
+    size_t count;
+};
+
+static void count_offered_gpus(struct arena *scratch, void *context)
 {
-    FOR_EACH (ranked, devices) {
-        const struct candidate *device = &ranked->candidate;
-        const struct adapter *likeliest = device->gpus.count ? device->gpus.items[0] : NULL;
-        if (device->driver != driver && likeliest && likeliest->dxgi_number == gpu->dxgi_number &&
-            (gpu->dxgi_number || pci_address_compare(&likeliest->pci, &gpu->pci) == 0))
-            return true;
-    }
-    return false;
+    struct offered_gpus *offered = context;
+    struct offers offers = {0};
+    FOR_EACH (ranked, offered->devices)
+        if (ranked->candidate.driver != offered->except)
+            offers_add(scratch, &offers, &ranked->candidate);
+    offered->count = offers.known_makers_gpus;
+}
+
+/* No OpenCL driver runs on the display chips of servers and virtual machines. */
+static bool others_offer_every_gpu(const struct driver *driver, ranked_list devices,
+                                   adapter_list adapters)
+{
+    size_t gpus = 0;
+    FOR_EACH (gpu, adapters)
+        gpus += classify_vendor_id(gpu->vendor_id) != VENDOR_OTHER;
+    struct offered_gpus offered = {driver, .devices = devices};
+    return !gpus || (arena_try_scratch(count_offered_gpus, &offered) && offered.count >= gpus);
 }
 
 bool can_list_later(const struct driver *driver, const struct ranking *ranking,
@@ -111,10 +127,6 @@ bool can_list_later(const struct driver *driver, const struct ranking *ranking,
     }
     if (!has_rivals)
         return true;
-    /* No OpenCL driver runs on the display chips of servers and virtual machines. */
-    FOR_EACH (gpu, adapters)
-        if (classify_vendor_id(gpu->vendor_id) != VENDOR_OTHER &&
-            !is_offered_by_another(gpu, driver, ranking->devices))
-            return false;
-    return !may_be_lifted(&unlisted, rules);
+    return others_offer_every_gpu(driver, ranking->devices, adapters) &&
+           !may_be_lifted(&unlisted, rules);
 }

@@ -7,8 +7,7 @@
 const char *address_text(struct arena *arena, const struct candidate *candidate)
 {
     const struct pci_address *pci = &candidate->identity.pci;
-    bool domain_in_doubt = candidate->gpus.count > 1 && candidate->gpus.items[0]->pci.known;
-    return pci->known && !domain_in_doubt ? pci_address_text(arena, pci) : NULL;
+    return pci->known && !domain_is_in_doubt(candidate) ? pci_address_text(arena, pci) : NULL;
 }
 
 const char *id_text(struct arena *arena, const uint8_t *id, size_t size)

@@ -163,12 +163,16 @@ class Replay:
             vendor, id, node = gpu["vendor_id"], gpu["device_id"], gpu["render_node"]
             folder = plug_in(m, gpu["pci"], int(vendor, 16), int(id, 16))
             m.write(folder / "boot_vga", f"{gpu['drives_screen']:d}\n")
+            # A plain file has no device number, so its name must be the kernel's. A GPU whose node
+            # is closed or absent gets a number that no name has.
+            minor = node or (1 << 19) + number
+            if node or gpu["render_minor"]:
+                m.mkdir(folder / f"drm/renderD{minor}")
             if node:
-                m.mkdir(folder / f"drm/renderD{node}")
                 m.write(dev / f"dri/renderD{node}", "")
             if isa := gpu["isa"]:
                 version = int(isa[3:-2]) * 10000 + int(isa[-2], 16) * 100 + int(isa[-1], 16)
-                properties = f"gfx_target_version {version}\ndrm_render_minor {node}\n"
+                properties = f"gfx_target_version {version}\ndrm_render_minor {minor}\n"
                 m.write(sys / f"class/kfd/kfd/topology/nodes/{number}/properties", properties)
             if gpu["product"]:
                 name = gpu["product"].replace("\n", " ")

@@ -154,7 +154,7 @@ PROPERTY(nth_counts_each_card_once_whatever_is_preferred_and_ranks_go_round)
         if (!card.device)
             break;
         FOR_EACH (earlier, cards)
-            CHECK(earlier->device != card.device && !count_as_one(earlier, &card));
+            CHECK(earlier->device != card.device && same_gpu(earlier, &card) != MATCH_YES);
         *LIST_ADD(arena, cards) = card;
     }
     CHECK(sole_device(arena, drivers, *rules, "dgfx+local-rank").device ==

@@ -1,5 +1,6 @@
 #include "doctor/missing.h"
 
+#include "base/pattern.h"
 #include "doctor/supply.h"
 
 /* For a GPU with no address: whether the device is of that vendor, or like it not on PCI. */
@@ -8,11 +9,14 @@ bool may_be(const struct candidate *candidate, const struct adapter *adapter)
     if (!adapter->pci.known && !adapter->dxgi_number)
         return adapter->vendor_id ? candidate->identity.vendor_id == adapter->vendor_id
                                   : !candidate->identity.pci.known;
-    FOR_EACH (gpu, candidate->gpus)
-        if (adapter->dxgi_number ? (*gpu)->dxgi_number == adapter->dxgi_number
-                                 : pci_is_at(&(*gpu)->pci, &adapter->pci))
-            return true;
-    return false;
+    if (candidate->possible_gpus)
+        return gpu_set_count(candidate->possible_gpus,
+                             adapter->dxgi_number
+                                 ? (struct fact){FACT_DXGI_NUMBER, .value = adapter->dxgi_number}
+                                 : address_fact(&adapter->pci));
+    const struct adapter *gpu = candidate->gpu ? &candidate->gpu->adapter : &candidate->identity;
+    return adapter->dxgi_number ? gpu->dxgi_number == adapter->dxgi_number
+                                : pci_is_at(&gpu->pci, &adapter->pci);
 }
 
 /* Hidden or not. Without a GPU: whether any is. */
@@ -21,6 +25,18 @@ static bool is_offered(const struct startup *startup, const struct gpu *gpu)
     FOR_EACH (candidate, startup->candidates)
         if (candidate->device && is_gpu(candidate->kind) &&
             (!gpu || may_be(candidate, &gpu->adapter)))
+            return true;
+    return false;
+}
+
+/* NVIDIA's driver gives a process that has a MIG instance no other device. */
+static bool is_left_out_for_mig(const struct startup *startup, const struct gpu *gpu)
+{
+    if (!gpu->kernel_driver || !nocase_equal(gpu->kernel_driver, "nvidia"))
+        return false;
+    FOR_EACH (candidate, startup->candidates)
+        if (candidate->device && candidate->vendor == VENDOR_NVIDIA &&
+            nocase_has_word(candidate->device->name, "MIG"))
             return true;
     return false;
 }
@@ -75,8 +91,8 @@ missing_list missing_gpus(struct arena *arena, const struct lab *lab)
     FOR_EACH (gpu, gpus) {
         struct missing missing = with_drivers(arena, lab, gpu);
         if (!is_offered(startup, gpu) && !is_for_others(startup, gpus, gpu) &&
-            !repeats_earlier(gpus, gpu) && !is_unopened(startup, missing.present) &&
-            !is_unopened(startup, missing.mesa))
+            !is_left_out_for_mig(startup, gpu) && !repeats_earlier(gpus, gpu) &&
+            !is_unopened(startup, missing.present) && !is_unopened(startup, missing.mesa))
             *LIST_ADD(arena, list) = missing;
     }
     return list;

@@ -34,14 +34,22 @@ static void print_twins(const struct page *page)
 {
     const struct ranking *ranking = &page->listing->startup.ranking;
     FOR_EACH (platform, ranking->platforms)
-        FOR_EACH (ranked, platform->devices)
-            if (ranked->candidate.gpus.count > 1)
-                buffer_format(
-                    page->arena, page->out,
-                    "\nDevice %td.%td is one of %zu like GPUs, and its driver does not say which. "
-                    "To hide any of them hides it.\n",
-                    platform - ranking->platforms.items, ranked - platform->devices.items,
-                    ranked->candidate.gpus.count);
+        FOR_EACH (ranked, platform->devices) {
+            const struct gpu_set *gpus = ranked->candidate.possible_gpus;
+            if (!gpus)
+                continue;
+            buffer_format(page->arena, page->out, "\nDevice %td.%td ",
+                          platform - ranking->platforms.items, ranked - platform->devices.items);
+            if (ranked->candidate.may_be_another)
+                buffer_format(page->arena, page->out,
+                              "may be a GPU that is known here, or another, and its driver does "
+                              "not say which. To hide a GPU that it may be hides it.\n");
+            else
+                buffer_format(page->arena, page->out,
+                              "is one of %zu like GPUs, and its driver does not say which. "
+                              "To hide any of them hides it.\n",
+                              gpus->members.count);
+        }
 }
 
 static void point_to_doctor(const struct page *page)

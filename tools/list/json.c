@@ -47,7 +47,7 @@ static void add_device(struct json *json, const struct page *page,
     json_text(json, "id", pci_id_text(arena, identity));
     json_text(json, "uuid", id_text(arena, device->uuid, UUID_SIZE));
     json_text(json, "luid", id_text(arena, identity->luid, LUID_SIZE));
-    json_flag(json, "ambiguous", ranked->candidate.gpus.count > 1);
+    json_flag(json, "ambiguous", ranked->candidate.possible_gpus != NULL);
     add_test(json, test_of(page, device));
     add_details(json, device_details(arena, page->details, &ranked->candidate));
     json_close(json, "}");
@@ -76,7 +76,7 @@ static void add_hidden(struct json *json, const struct listing *listing,
     json_text(json, "platform", ranked->candidate.platform->name);
     json_text(json, "device", ranked->candidate.device ? ranked->candidate.device->name : NULL);
     json_text(json, "product", ranked->candidate.product);
-    json_flag(json, "ambiguous", ranked->candidate.gpus.count > 1);
+    json_flag(json, "ambiguous", ranked->candidate.possible_gpus != NULL);
     json_text(json, "driver", driver_label(json->arena, ranked->candidate.driver));
     json_text(json, "why", explain_rank(json->arena, ranked, &listing->startup.settings.rules));
     json_close(json, "}");

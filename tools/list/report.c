@@ -75,6 +75,7 @@ static void add_gpus(struct json *json, const struct system *system, adapter_lis
         json_word(json, "product", adapter->product);
         json_word(json, "isa", adapter->isa);
         json_number(json, "render_node", adapter->render_node);
+        json_number(json, "render_minor", adapter->render_number.minor);
         json_flag(json, "drives_screen", adapter->drives_screen);
         json_number(json, "dxgi_number", (int64_t)adapter->dxgi_number);
         FOR_EACH (gpu, gpus)

@@ -1,4 +1,5 @@
 /* The GPUs in sysfs. None of these files wakes one that is asleep. */
+#include "base/map.h"
 #include "base/pattern.h"
 #include "os/files.h"
 #include "os/posix/posix.h"
@@ -6,37 +7,93 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
+
+enum { DRM_MAJOR = 226 };
 
 uint32_t read_pci_number(struct arena *arena, const char *folder, const char *name)
 {
     return (uint32_t)strtoul(read_kernel_file(arena, path_join(arena, folder, name)), NULL, 0);
 }
 
-static uint32_t usable_render_node(struct arena *arena, const char *folder)
+/* In sysfs, a DRM node's name holds its minor number. */
+static void add_node_numbers(struct arena *arena, const char *folder, struct adapter *adapter)
 {
     string_list nodes = os_list_folder(arena, path_join(arena, folder, "drm"), "");
     FOR_EACH (node, nodes) {
-        uint32_t number = number_after(text_file_name(*node), "renderD");
-        if (number && access(path_join(arena, "/dev/dri", text_file_name(*node)), R_OK | W_OK) == 0)
-            return number;
+        const char *name = text_file_name(*node);
+        if (nocase_starts_with(name, "renderD"))
+            adapter->render_number =
+                (struct device_number){DRM_MAJOR, number_after(name, "renderD")};
+        else if (nocase_starts_with(name, "card"))
+            adapter->card_number = (struct device_number){DRM_MAJOR, number_after(name, "card")};
     }
-    return 0;
+}
+
+static struct adapter *with_render_minor(const struct map *by_minor, uint32_t number)
+{
+    struct adapter **adapter = map_find(by_minor, MAP_KEY(number));
+    return adapter ? *adapter : NULL;
+}
+
+/* A container may be given a node under another's name, so a device goes by its number. */
+static void add_render_paths(struct arena *arena, const struct map *by_minor)
+{
+    string_list paths = os_list_folder(arena, "/dev/dri", "");
+    FOR_EACH (path, paths) {
+        uint32_t in_name = number_after(text_file_name(*path), "renderD");
+        struct stat status;
+        if (!in_name || stat(*path, &status) != 0)
+            continue;
+        bool is_device = S_ISCHR(status.st_mode);
+        struct adapter *adapter =
+            with_render_minor(by_minor, is_device ? minor(status.st_rdev) : in_name);
+        if (!adapter || adapter->render_node || (is_device && major(status.st_rdev) != DRM_MAJOR))
+            continue;
+        adapter->render_path = *path;
+        adapter->render_node = access(*path, R_OK | W_OK) == 0 ? in_name : 0;
+    }
 }
 
 /* From the topology of AMD's compute driver, where 90012 stands for gfx90c. */
-static void add_isas(struct arena *arena, adapter_list adapters)
+static void add_isas(struct arena *arena, const struct map *by_minor)
 {
     string_list nodes = os_list_folder(arena, "/sys/class/kfd/kfd/topology/nodes", "");
     FOR_EACH (node, nodes) {
         const char *properties = read_kernel_file(arena, path_join(arena, *node, "properties"));
-        uint32_t isa = number_after(properties, "gfx_target_version "),
-                 render_node = number_after(properties, "drm_render_minor ");
-        FOR_EACH (adapter, adapters)
-            if (isa && render_node && adapter->render_node == render_node)
-                adapter->isa =
-                    text_format(arena, "gfx%u%x%x", isa / 10000, isa / 100 % 100, isa % 100);
+        uint32_t isa = number_after(properties, "gfx_target_version ");
+        struct adapter *adapter =
+            with_render_minor(by_minor, number_after(properties, "drm_render_minor "));
+        if (isa && adapter)
+            adapter->isa = text_format(arena, "gfx%u%x%x", isa / 10000, isa / 100 % 100, isa % 100);
     }
+}
+
+static void add_facts_of_nodes(struct arena *arena, adapter_list adapters)
+{
+    struct map by_minor = {0};
+    FOR_EACH (adapter, adapters)
+        if (adapter->render_number.major)
+            *(struct adapter **)map_get(arena, &by_minor, MAP_KEY(adapter->render_number.minor),
+                                        sizeof adapter) = adapter;
+    if (!by_minor.count)
+        return;
+    add_render_paths(arena, &by_minor);
+    add_isas(arena, &by_minor);
+}
+
+/* Whether a GPU with no render node is kept for a virtual machine: it is bound to a stub, or is a
+ * virtual function. No driver here can offer it. */
+static bool is_set_aside(struct arena *arena, const char *folder)
+{
+    char target[256] = "";
+    const char *driver = readlink(path_join(arena, folder, "driver"), target, sizeof target - 1) > 0
+                             ? text_file_name(target)
+                             : "";
+    return strstr(driver, "vfio") || strcmp(driver, "pci-stub") == 0 ||
+           strcmp(driver, "pciback") == 0 || access(path_join(arena, folder, "physfn"), F_OK) == 0;
 }
 
 /* A vendor's line is followed by its devices', such as "\t56a0  DG2 [Arc A770]". */
@@ -57,8 +114,14 @@ static void add_products(struct arena *arena, adapter_list adapters)
     enum { MOST_KIB = 8192 };
     const char *ids = os_read_file(arena, "/usr/share/misc/pci.ids", MOST_KIB).bytes;
     ids = ids ? ids : os_read_file(arena, "/usr/share/hwdata/pci.ids", MOST_KIB).bytes;
-    FOR_EACH (adapter, adapters)
-        adapter->product = ids ? product_in(arena, ids, adapter) : NULL;
+    struct map by_id = {0};
+    for (size_t i = 0; ids && i < adapters.count; i++) {
+        struct adapter *adapter = &adapters.items[i];
+        const struct adapter **first =
+            map_get(arena, &by_id, MAP_KEY(adapter->vendor_id, adapter->device_id), sizeof *first);
+        adapter->product = *first ? (*first)->product : product_in(arena, ids, adapter);
+        *first = adapter;
+    }
 }
 
 static int by_render_node(const void *left, const void *right)
@@ -74,17 +137,20 @@ adapter_list os_adapters(struct arena *arena, bool with_products)
     string_list folders = os_list_folder(arena, PCI_DEVICES, "");
     FOR_EACH (folder, folders) {
         uint32_t class = read_pci_number(arena, *folder, "class") >> 16;
-        if (class == PCI_CLASS_DISPLAY || class == PCI_CLASS_ACCELERATOR)
-            *LIST_ADD(arena, adapters) = (struct adapter){
-                .vendor_id = read_pci_number(arena, *folder, "vendor"),
-                .device_id = read_pci_number(arena, *folder, "device"),
-                .pci = pci_address_parse(text_file_name(*folder)),
-                .render_node = usable_render_node(arena, *folder),
-                .drives_screen = read_pci_number(arena, *folder, "boot_vga"),
-            };
+        if (class != PCI_CLASS_DISPLAY && class != PCI_CLASS_ACCELERATOR)
+            continue;
+        struct adapter adapter = {
+            .vendor_id = read_pci_number(arena, *folder, "vendor"),
+            .device_id = read_pci_number(arena, *folder, "device"),
+            .pci = pci_address_parse(text_file_name(*folder)),
+            .drives_screen = read_pci_number(arena, *folder, "boot_vga"),
+        };
+        add_node_numbers(arena, *folder, &adapter);
+        if (adapter.render_number.major || !is_set_aside(arena, *folder))
+            *LIST_ADD(arena, adapters) = adapter;
     }
+    add_facts_of_nodes(arena, adapters);
     LIST_SORT(adapters, by_render_node);
-    add_isas(arena, adapters);
     if (with_products && adapters.count)
         add_products(arena, adapters);
     return adapters;

@@ -57,43 +57,38 @@ static bool is_withheld(struct arena *arena, const struct system *system, const 
     return system->is_job && is_numbered(node, start) && any_is_open(nodes_numbered(arena, start));
 }
 
-static string_list render_nodes_of(struct arena *arena, const char *folder)
+static enum gpu_share share_of(const struct system *system, size_t nodes, size_t withheld,
+                               enum gpu_share with_some)
 {
-    string_list entries = os_list_folder(arena, path_join(arena, folder, "drm"), ""), nodes = {0};
-    FOR_EACH (entry, entries) {
-        const char *node = path_join(arena, "/dev/dri", text_file_name(*entry));
-        if (is_numbered(node, RENDER_NODE))
-            *LIST_ADD(arena, nodes) = node;
-    }
-    return nodes;
+    if (!withheld && !system_is_confined(system))
+        return GPU_GIVEN;
+    return withheld == nodes ? GPU_WITHHELD : with_some;
 }
 
-static enum gpu_share share_of(struct arena *arena, const struct system *system, const char *folder,
-                               const char *kernel_driver)
+/* sysfs does not say which of NVIDIA's nodes is which GPU's. */
+static enum gpu_share share_of_nvidias(struct arena *arena, const struct system *system)
 {
-    /* sysfs does not say which of NVIDIA's nodes is which GPU's. */
-    bool is_nvidias = strcmp(kernel_driver, "nvidia") == 0;
-    string_list nodes =
-        is_nvidias ? nodes_numbered(arena, NVIDIA_NODE) : render_nodes_of(arena, folder);
+    string_list nodes = nodes_numbered(arena, NVIDIA_NODE);
     size_t withheld = 0;
     FOR_EACH (node, nodes)
         withheld += is_withheld(arena, system, *node);
-    if (!withheld && !system_is_confined(system))
-        return GPU_GIVEN;
-    if (withheld == nodes.count)
-        return GPU_WITHHELD;
-    return is_nvidias ? GPU_PERHAPS_GIVEN : GPU_GIVEN;
+    return share_of(system, nodes.count, withheld, GPU_PERHAPS_GIVEN);
 }
 
-static struct gpu gpu_in(struct arena *arena, const struct system *system, const char *folder)
+/* node is the path of its render node, or NULL if the kernel made none. is_absent: this process
+ * does not have that node, although another GPU's may be at that path. */
+static struct gpu gpu_in(struct arena *arena, const struct system *system, const char *folder,
+                         const char *node, bool is_absent)
 {
     const char *driver = os_real_path(arena, path_join(arena, folder, "driver"));
     driver = driver ? text_file_name(driver) : "";
-    string_list nodes = render_nodes_of(arena, folder);
+    if (strcmp(driver, "nvidia") == 0)
+        return (struct gpu){.kernel_driver = driver, .share = share_of_nvidias(arena, system)};
+    bool withheld =
+        node && (is_absent ? system_is_confined(system) : is_withheld(arena, system, node));
     return (struct gpu){.kernel_driver = driver,
-                        .share = share_of(arena, system, folder, driver),
-                        .render_node =
-                            nodes.count && strcmp(driver, "nvidia") != 0 ? nodes.items[0] : NULL};
+                        .share = share_of(system, node != NULL, withheld, GPU_GIVEN),
+                        .render_node = node};
 }
 
 static bool lacks_link(struct arena *arena, const struct pci_address *pci)
@@ -108,20 +103,22 @@ gpu_list os_gpus(struct arena *arena, const struct system *system, adapter_list 
     gpu_list gpus = {0};
     FOR_EACH (adapter, adapters) {
         const char *folder = path_join(arena, PCI_DEVICES, pci_address_text(arena, &adapter->pci));
-        struct gpu gpu = gpu_in(arena, system, folder);
+        const char *node = adapter->render_path;
+        if (!node && adapter->render_number.major)
+            node = text_format(arena, RENDER_NODE "%u", (unsigned)adapter->render_number.minor);
+        struct gpu gpu = gpu_in(arena, system, folder, node, !adapter->render_path);
         gpu.adapter = *adapter;
         gpu.lacks_link = lacks_link(arena, &adapter->pci);
         gpu.is_accelerator = read_pci_number(arena, folder, "class") >> 16 == PCI_CLASS_ACCELERATOR;
-        /* One that is bound to vfio-pci is set aside for a virtual machine. */
-        if (strcmp(gpu.kernel_driver, "vfio-pci") != 0)
-            *LIST_ADD(arena, gpus) = gpu;
+        *LIST_ADD(arena, gpus) = gpu;
     }
     string_list entries = os_list_folder(arena, "/sys/class/drm", "");
     FOR_EACH (entry, entries) {
         const char *folder = os_real_path(arena, path_join(arena, *entry, "device"));
         if (folder && is_numbered(text_file_name(*entry), "renderD") &&
             !pci_address_parse(text_file_name(folder)).known)
-            *LIST_ADD(arena, gpus) = gpu_in(arena, system, folder);
+            *LIST_ADD(arena, gpus) = gpu_in(
+                arena, system, folder, path_join(arena, "/dev/dri", text_file_name(*entry)), false);
     }
     return gpus;
 }

@@ -1,0 +1,142 @@
+#include "policy/evidence.h"
+
+/* The GPUs that have the fact, or else those of which it is unknown. */
+static struct gpu_set *not_contradicting(struct arena *arena, struct gpu_set *set, struct fact fact)
+{
+    struct gpu_set *subset = gpus_with(arena, set, fact);
+    return subset ? subset : gpus_with(arena, set, (struct fact){.type = fact.type});
+}
+
+static struct gpu_set *with_its_id(struct arena *arena, struct gpu_set *set,
+                                   const struct adapter *own)
+{
+    return own->device_id ? not_contradicting(arena, set, id_fact(own->vendor_id, own->device_id))
+                          : set;
+}
+
+/* The GPUs at an address or a LUID, less those of another make: domains share short addresses, and
+ * a remote GPU may have a local one's. */
+static struct gpu_set *at_location(struct arena *arena, struct gpu_set *all,
+                                   const struct candidate *device, struct fact location)
+{
+    struct gpu_set *set = gpus_with(arena, all, location);
+    if (is_gpu(device->kind) && device->vendor)
+        set = not_contradicting(arena, set, maker_fact(device->vendor, 0));
+    return with_its_id(arena, set, &device->identity);
+}
+
+static struct gpu_set *by_location(struct arena *arena, struct gpu_set *all,
+                                   const struct candidate *device, uint32_t *partition)
+{
+    const struct adapter *own = &device->identity;
+    struct gpu_set *set = NULL;
+    if (own->pci.known)
+        set = at_location(arena, all, device, address_fact(&own->pci));
+    if (!set && adapter_has_luid(own))
+        set = at_location(arena, all, device, luid_fact(own->luid));
+    if (set || !own->pci.function || device->vendor != VENDOR_AMD)
+        return set;
+    /* AMD's kernel driver reports a compute partition's number as a PCI function. */
+    struct pci_address card = own->pci;
+    card.function = 0;
+    set = at_location(arena, all, device, address_fact(&card));
+    *partition = set ? own->pci.function : 0;
+    return set;
+}
+
+static struct fact registered_fact(const struct candidate *device)
+{
+    return (struct fact){FACT_REGISTERED, .value = (uintptr_t)device->driver};
+}
+
+/* The maker's GPUs, less those that are known to be somewhere else than the device. */
+static struct gpu_set *by_maker(struct arena *arena, struct gpu_set *all,
+                                const struct candidate *device)
+{
+    const struct adapter *own = &device->identity;
+    struct gpu_set *set = NULL;
+    if (device->vendor || own->vendor_id)
+        set = gpus_with(arena, all, maker_fact(device->vendor, own->vendor_id));
+    /* Without DXGI, the maker of an adapter is unknown. */
+    if (!set)
+        set = gpus_with(arena, gpus_with(arena, all, maker_fact(VENDOR_OTHER, 0)),
+                        registered_fact(device));
+    if (own->pci.known)
+        set = gpus_with(arena, set, (struct fact){.type = FACT_ADDRESS});
+    if (adapter_has_luid(own))
+        set = gpus_with(arena, set, (struct fact){.type = FACT_LUID});
+    return with_its_id(arena, set, own);
+}
+
+static bool is_mesas(const struct candidate *device)
+{
+    return driver_has_trait(device->driver, device->platform, TRAIT_LISTS_BY_NODE);
+}
+
+/* NVIDIA's own stack needs no render node, and a partition has one that its card does not list. */
+static struct gpu_set *by_access(struct arena *arena, struct gpu_set *set,
+                                 const struct candidate *device, uint32_t partition)
+{
+    struct gpu_set *subset = gpus_with(arena, set, registered_fact(device));
+    if (!subset && !partition && (device->vendor != VENDOR_NVIDIA || is_mesas(device)))
+        subset = gpus_with(arena, set, (struct fact){FACT_HAS_OPEN_NODE, .value = true});
+    return subset ? subset : set;
+}
+
+/* A driver that runs on another API may call any GPU's memory not unified. */
+static struct gpu_set *by_kind(struct arena *arena, struct gpu_set *set,
+                               const struct candidate *device)
+{
+    bool is_reliable = device->kind == KIND_IGFX || is_mesas(device) ||
+                       is_makers_own(device->platform, device->device);
+    return is_reliable ? gpus_with(arena, set, (struct fact){FACT_KIND, .value = device->kind})
+                       : set;
+}
+
+static struct gpu_set *by_name(struct arena *arena, struct gpu_set *set,
+                               const struct candidate *device)
+{
+    struct gpu_set *subset = gpus_with(arena, set, name_fact(device->product));
+    /* An address that classify_ids does not trust is still likely for an integrated GPU. */
+    if (!subset && device->kind == KIND_IGFX && device->device->pci.known)
+        subset = gpus_with(arena, set, address_fact(&device->device->pci));
+    struct fact model = {.type = FACT_MODEL_NUMBER};
+    for (const char *rest = device->product; !subset && (model.value = next_model_number(&rest));)
+        subset = gpus_with(arena, set, model);
+    if (subset)
+        return subset;
+    return model_number(device->product) ? gpus_with(arena, set, model) : set;
+}
+
+static bool offers_only_local_gpus(const struct candidate *device)
+{
+    const struct known_driver *known = known_driver_of(device->driver, device->platform);
+    return known ? !(known->traits & TRAIT_MAY_BE_REMOTE)
+                 : is_makers_own(device->platform, device->device);
+}
+
+struct possible_gpus possible_gpus(struct arena *arena, struct gpu_set *all,
+                                   const struct candidate *device)
+{
+    struct possible_gpus possible = {0};
+    struct gpu_set *set = by_location(arena, all, device, &possible.partition);
+    possible.at_its_location = set != NULL;
+    if (!set && is_gpu(device->kind))
+        set = by_maker(arena, all, device);
+    if (!set)
+        return possible;
+    possible.by[BY_IDS] = set;
+    possible.by[BY_ACCESS] = set = by_access(arena, set, device, possible.partition);
+    for (enum evidence evidence = BY_KIND; evidence <= BY_NAME; evidence++) {
+        struct gpu_set *subset = possible.at_its_location ? set
+                                 : evidence == BY_KIND    ? by_kind(arena, set, device)
+                                                          : by_name(arena, set, device);
+        /* The system lists all of its GPUs, so a local device is one of them, whatever it is
+         * called. Those that only drivers told of need not be all. */
+        if (!subset && !set->members.items[0]->is_listed)
+            return (struct possible_gpus){0};
+        possible.may_be_remote |= !subset && !offers_only_local_gpus(device);
+        possible.by[evidence] = set = subset ? subset : set;
+    }
+    return possible;
+}

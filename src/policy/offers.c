@@ -1,0 +1,53 @@
+#include "policy/offers.h"
+
+static const struct platform *first_platform(const struct offers *offers,
+                                             const struct physical_gpu *gpu, uint32_t partition)
+{
+    const struct platform **platform =
+        map_find(&offers->first_platform, MAP_KEY((uintptr_t)gpu, partition));
+    return platform ? *platform : NULL;
+}
+
+static void add_gpu(struct arena *arena, struct offers *offers, const struct physical_gpu *gpu,
+                    const struct candidate *device)
+{
+    const struct platform **platform =
+        map_get(arena, &offers->first_platform, MAP_KEY((uintptr_t)gpu, device->partition),
+                sizeof *platform);
+    if (*platform)
+        return;
+    *platform = device->platform;
+    offers->known_makers_gpus +=
+        gpu->is_listed && !device->partition && classify_vendor_id(gpu->adapter.vendor_id);
+}
+
+void offers_add(struct arena *arena, struct offers *offers, const struct candidate *device)
+{
+    const struct gpu_set *twins = device->possible_gpus;
+    if (device->gpu)
+        add_gpu(arena, offers, device->gpu, device);
+    if (!twins || device->may_be_another)
+        return;
+    /* A platform with as many devices as there are twins has them all. */
+    size_t *seen = map_get(
+        arena, &offers->twins_seen,
+        MAP_KEY((uintptr_t)twins, device->partition, (uintptr_t)device->platform), sizeof *seen);
+    if (++*seen == twins->members.count)
+        FOR_EACH (gpu, twins->members)
+            add_gpu(arena, offers, *gpu, device);
+}
+
+bool is_offered_already(struct arena *arena, struct offers *offers, const struct candidate *device)
+{
+    const struct gpu_set *twins = device->possible_gpus;
+    if (!twins) {
+        const struct platform *first = first_platform(offers, device->gpu, device->partition);
+        return first && first != device->platform;
+    }
+    size_t *offered = map_get(arena, &offers->twins_offered,
+                              MAP_KEY((uintptr_t)twins, device->partition), sizeof *offered);
+    while (*offered < twins->members.count &&
+           first_platform(offers, twins->members.items[*offered], device->partition))
+        ++*offered;
+    return *offered == twins->members.count && !device->may_be_another;
+}
