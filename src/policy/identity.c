@@ -151,10 +151,13 @@ static void match_group(struct arena *arena, struct matching *matching, const st
     }
 }
 
-static int fewest_gpus_first(const void *left, const void *right)
+/* The groups that are likeliest to take their GPUs come first, which leaves fewer for the rest. */
+static int surest_first(const void *left, const void *right)
 {
     const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
-    int order = COMPARE(a->gpus->members.count, b->gpus->members.count);
+    int order = COMPARE(a->inquiries.items[0]->possible.may_be_remote,
+                        b->inquiries.items[0]->possible.may_be_remote);
+    order = order ? order : COMPARE(a->gpus->members.count, b->gpus->members.count);
     return order ? order : COMPARE(a->inquiries.items[0], b->inquiries.items[0]);
 }
 
@@ -169,14 +172,15 @@ static void match_by(struct arena *arena, struct matching *matching, inquiry_lis
         if (is_matched(inquiry) || !gpus ||
             (pass == IF_ENOUGH_GPUS && gpus == possible->by[evidence - 1]))
             continue;
-        struct group *group =
-            map_get(arena, &by_gpus, MAP_KEY((uintptr_t)gpus, possible->partition), sizeof *group);
+        struct group *group = map_get(
+            arena, &by_gpus, MAP_KEY((uintptr_t)gpus, possible->partition, possible->may_be_remote),
+            sizeof *group);
         if (!group->gpus)
             *LIST_ADD(arena, groups) = group;
         group->gpus = gpus;
         *LIST_ADD(arena, group->inquiries) = inquiry;
     }
-    LIST_SORT(groups, fewest_gpus_first);
+    LIST_SORT(groups, surest_first);
     size_t device_count = facts_device_count(&inquiries.items[0].device->driver->facts);
     FOR_EACH (group, groups)
         match_group(arena, matching, *group, device_count, pass);

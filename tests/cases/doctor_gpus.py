@@ -5,7 +5,7 @@ import shutil
 
 from harness import AMD, CPU, GPU, INTEL, NVIDIA, amd, case, cuda, device, only_when, platform
 from harness import plug_in, same, simple
-from harness.doctor import PLAIN_USER, bind, follow, healthy, problems, the_problem
+from harness.doctor import PLAIN_USER, bind, cure, follow, healthy, problems, the_problem
 
 
 def gpu_fix(m, *words, **variables):
@@ -28,6 +28,47 @@ def gpu_without_driver(m, vendor):
     same(m.devices(CLSHIM_ONLY="id:1002:744c"), ["gfx"])
     plug_in(m, "0000:06:00.0", vendor)
     gpu_fix(m, "0000:06:00.0", {AMD: "ROCm", INTEL: "intel-opencl", NVIDIA: "NVIDIA's"}[vendor])
+
+
+@case("native", each=["pci-stub", "pciback", "nvgrace_gpu_vfio_pci", "idle virtual function"])
+def a_gpu_that_is_kept_for_a_virtual_machine_is_not_missing(m, how):
+    healthy(m)
+    m.driver("amd", amd(device("gfx", GPU, AMD, pci=3)))
+    card, other = plug_in(m, "0000:03:00.0", AMD), plug_in(m, "0000:03:02.0", AMD)
+    gpu_fix(m, "0000:03:02.0")
+    (other / "physfn").symlink_to(f"../{card.name}") if "idle" in how else bind(m, other, how)
+    same(problems(m), [])
+
+
+@case("native")
+def a_virtual_function_in_use_can_be_missing(m):
+    healthy(m)
+    function = plug_in(m, "0000:00:02.1", INTEL, 0x4680)
+    m.mkdir(function / "physfn")
+    bind(m, function, "i915", 129)
+    gpu_fix(m, "0000:00:02.1")
+
+
+@case("native")
+def a_process_with_a_mig_instance_gets_no_other_card(m):
+    healthy(m)
+    for bus in (1, 2):
+        bind(m, plug_in(m, f"0000:0{bus}:00.0", NVIDIA, 0x20B0), "nvidia")
+    library = m.driver("libnvidia-opencl", cuda(device("NVIDIA A100", GPU, NVIDIA, pci=1)))
+    gpu_fix(m, "0000:02:00.0")
+    m.script(library, cuda(device("NVIDIA A100-SXM4-40GB MIG 1g.5gb", GPU, NVIDIA, pci=1)))
+    same(problems(m), [])
+
+
+@case("native")
+def a_second_fix_is_tried_on_top_of_the_first(m):
+    """Driver a is tried without MASK_B twice: before its own fix, and after."""
+    healthy(m, CPU)
+    m.driver("a", "if MASK_B on load say b", "if MASK_A platforms-error -5", simple("a"))
+    m.driver("b", "if MASK_B platforms-error -5", simple("b"))
+    m.environment.update(MASK_A=1, MASK_B=1)
+    assert all("that works, and programs get" in problem["fix"] for problem in problems(m))
+    same(cure(m, "MASK_A"), ["a", "b", "good"])
 
 
 DEBIAN_13 = 'ID=debian\nVERSION_ID="13"\nVERSION_CODENAME=trixie'

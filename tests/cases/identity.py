@@ -1,9 +1,12 @@
 """Which GPU each device is, on the machine's own real drivers and on mocks."""
 
+import json
+import shutil
 from pathlib import Path
 
-from harness import AMD, BOTH_WAYS, GPU, INTEL, Skip
-from harness import amd, case, device, neo, platform, plug_in, same
+from harness import AMD, BOTH_WAYS, CPU, GPU, INTEL, Skip
+from harness import amd, case, device, needs, neo, platform, plug_in, same
+from harness.doctor import bind, on_gpus, problems
 
 IRIS = dict(RUSTICL_ENABLE="iris")
 
@@ -41,6 +44,113 @@ def mesas_twins_are_told_apart_by_the_order_of_their_nodes(m):
         same(shown(m, "selector", CLSHIM_ONLY=address), [("mesa", address)])
     sim.close("dri/renderD128")
     same(shown(m, "pci"), [("mesa", "0000:03:00.0")])
+
+
+@case("real")
+def a_node_that_a_container_renamed_goes_by_its_device_number(m):
+    on_gpus(m, "uhd630@00:02.0 dg1@03:00.0", drivers=["rusticl"])
+    nodes = m.folder / "simulated/dev/dri"
+    (nodes / "renderD129").replace(nodes / "renderD128")
+    shutil.rmtree(nodes / "by-path")
+    m.environment.update(IRIS, container="oci")
+    same(shown(m, "kind", "pci"), [("rusticl", "dgfx", "0000:03:00.0")])
+    names = m.run("client", "list", CLSHIM_HIDE="pci:03:00.0").devices
+    same([name for name in names if "Mesa" in name], [])
+    same(problems(m), [])
+    gpus = json.loads(m.run("clshim-list", "--report").out)["gpus"]
+    same([(gpu["render_minor"], gpu["render_node"]) for gpu in gpus], [(128, 0), (129, 128)])
+
+
+@case("native", "layer")
+def one_card_under_two_names(m):
+    m.mount("/sys")
+    plug_in(m, "0000:03:00.0", AMD, 0x67DF)
+    board = "Ellesmere [Radeon RX 470/480/570/570X/580/580X/590]"
+    m.driver("amd", amd(device("gfx803", GPU, AMD, pci=3, id=0x67DF, board=board)))
+    m.driver("mesa", platform("Clover", device("AMD Radeon RX 580 Series", GPU, AMD)))
+    m.driver("cpu", platform("cpu", device("cpu", CPU)))
+    same(m.devices(CLSHIM_HIDE="pci:03:00.0"), ["cpu"])
+    same(m.devices(CLSHIM_HIDE="duplicate"), ["gfx803", "cpu"])
+
+
+@case("native")
+def a_gpu_that_is_kept_for_a_virtual_machine_is_no_twin(m):
+    m.mount("/sys")
+    plug_in(m, "0001:00:00.0", AMD)
+    bind(m, plug_in(m, "0002:00:00.0", AMD), "vfio-pci")
+    m.driver("amd", amd(device("gfx1100", GPU, AMD, pci=0)))
+    same(shown(m, "pci", "ambiguous"), [("amd", "0001:00:00.0", False)])
+
+
+@case("native")
+def a_device_that_may_be_remote_is_shown_as_such(m):
+    m.mount("/sys")
+    plug_in(m, "0000:03:00.0", AMD)
+    m.driver("amd", amd(device("gfx1100", GPU, AMD, pci=3, board="Radeon RX 7900")))
+    m.driver("pocl", platform("Portable Computing Language", device("Radeon RX 580", GPU, AMD)))
+    left = shown(m, "pci", "ambiguous", CLSHIM_HIDE="duplicate")
+    same(left, [("amd", "0000:03:00.0", False), ("pocl", None, True)])
+    assert "Device 1.0 may be a GPU that is known here, or another" in m.run("clshim-list").out
+
+
+@case(*BOTH_WAYS)
+def a_context_that_the_driver_fills_has_no_hidden_device(m):
+    m.driver("a", platform("a", device("hidden"), device("shown")))
+    (context,) = m.ask("properties=4,1085,1", CLSHIM_HIDE="name:hidden").rows
+    same(context[1:], ["shown"])
+
+
+# The mock gives each device a handle of its own. This driver has one handle for two devices.
+REUSING_DRIVER = r"""
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+static void *table[256];
+static struct { void *table; } platform = {table}, device = {table};
+static int give(const void *bytes, size_t size, size_t room, void *value, size_t *size_ret) {
+    if (value && room < size) return -30;
+    if (value) memcpy(value, bytes, size);
+    if (size_ret) *size_ret = size;
+    return 0;
+}
+static int info(void *handle, unsigned query, size_t room, void *value, size_t *size_ret) {
+    if (query == 0x1000) return give(&(uint64_t){4}, 8, room, value, size_ret);
+    if (handle == &device && query != 0x102B) return -30;
+    const char *text = handle == &device ? (access(FOLDER "/swapped", F_OK) ? "card" : "secret")
+                       : query == 0x901 ? "OpenCL 1.2" : "cl_khr_icd";
+    return give(text, strlen(text) + 1, room, value, size_ret);
+}
+static int devices(void *owner, uint64_t type, unsigned room, void **list, unsigned *count) {
+    if (!access(FOLDER "/unplugged", F_OK)) return -1;
+    if (list) *list = &device;
+    if (count) *count = 1;
+    return 0;
+}
+int clIcdGetPlatformIDsKHR(unsigned room, void **list, unsigned *count) {
+    table[1] = table[3] = info;
+    table[2] = devices;
+    if (list) *list = &platform;
+    if (count) *count = 1;
+    return 0;
+}
+void *clGetExtensionFunctionAddress(const char *name) {
+    return !strcmp(name, "clIcdGetPlatformIDsKHR") ? (void *)clIcdGetPlatformIDsKHR
+           : !strcmp(name, "clGetPlatformInfo") ? (void *)info : NULL;
+}
+"""
+
+
+@case("native")
+def a_new_device_with_an_old_handle_is_judged_afresh(m):
+    needs("cc")
+    library, source = m.folder / "reusing.so", m.write("reusing.c", REUSING_DRIVER)
+    folder = f"-DFOLDER={json.dumps(str(m.folder), ensure_ascii=False)}"
+    m.run("cc", "-shared", "-fPIC", "-Wl,-Bsymbolic", folder, "-o", library, source)
+    m.register("reusing", library)
+    every, unplugged = "devices=0,4", m.folder / "unplugged"
+    swap = [f"create={unplugged}", every, f"create={m.folder / 'swapped'}", f"remove={unplugged}"]
+    same(m.ask(every, *swap, every, CLSHIM_HIDE="name:secret").lines, ["card", *["error -1"] * 2])
+    same(m.ask(every).lines, ["secret"])
 
 
 @case("real")

@@ -77,3 +77,31 @@ def amds_offline_devices_stay_when_a_gpu_is_hidden(m):
     (left,) = m.run("client", offline, CLSHIM_HIDE="igfx").rows
     every.remove("gfx1103")
     same((sorted(left), len(left) > 50), (sorted(every), True))
+
+
+@case("native")
+def a_cards_address_means_all_of_its_partitions(m):
+    m.simulate("mi300x-split@0c:00.0 mi300x-split@22:00.0", system="sid", drivers=["amdocl64"])
+    first, second = ([("amdocl64", f"0000:{bus}:00.{n}") for n in range(4)] for bus in ("0c", "22"))
+    same(shown(m, "pci", CLSHIM_HIDE="pci:0c:00.0"), second)
+    same(shown(m, "pci", CLSHIM_ONLY="pci:0c:00.0"), first)
+    same(shown(m, "pci", CLSHIM_ONLY="pci:0c:00.2"), [first[2]])
+    same(shown(m, "pci", CLSHIM_HIDE="duplicate"), first + second)
+    same(len(m.run("client", "list", CLSHIM_HIDE="pci:0c:00.0").devices), 4)
+
+
+@case("native")
+def an_integrated_gpu_that_is_passed_through_has_the_address_in_its_uuid(m):
+    m.simulate("tgl@00:10.0", system="trixie", drivers=["rusticl"])
+    m.environment["RUSTICL_ENABLE"] = "iris"
+    same(shown(m, "pci", "id"), [("rusticl", "0000:00:10.0", "8086:9a49")])
+    for selector in ("pci:00:10.0", "id:8086:9a49"):
+        same(m.run("client", "list", CLSHIM_HIDE=selector).devices, [])
+
+
+@case("native", each=["0", "1"])
+def duplicate_keeps_both_cards_when_rocm_is_masked_to_either(m, mask):
+    cards = "navi21@0001:00:00.0 navi21@0002:00:00.0"
+    m.simulate(cards, system="trixie", drivers=["amdocl64", "rusticl"])
+    left = shown(m, "pci", CLSHIM_HIDE="duplicate", ROCR_VISIBLE_DEVICES=mask, **RADEONSI)
+    same(left, [("amdocl64", None), ("rusticl", "0001:00:00.0"), ("rusticl", "0002:00:00.0")])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .models import MODELS, Intel, Model
 
 ADDRESS = r"(?:([0-9a-f]{4}):)?([0-9a-f]{2}):([01][0-9a-f])\.([0-7])"
-FIRST_RENDER_MINOR = 128
+FIRST_RENDER_MINOR, FIRST_PARTITION_MINOR, MOST_PARTITIONS = 128, 160, 8
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,13 @@ class Gpu:
     @property
     def render_minor(self) -> int:
         return FIRST_RENDER_MINOR + self.index
+
+    @property
+    def render_minors(self) -> list[int]:
+        """One for each compute partition. The first is the PCI device's own."""
+        count = 1 if isinstance(self.model, Intel) else self.model.partitions
+        first = FIRST_PARTITION_MINOR + self.index * MOST_PARTITIONS
+        return [self.render_minor, *range(first + 1, first + count)]
 
 
 def parse_gpus(texts: list[str]) -> list[Gpu]:

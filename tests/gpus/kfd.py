@@ -44,7 +44,7 @@ def add_processor(node: Path, gpu_count: int) -> None:
     add_memory(node, 0, 16384, 64, 3200)
 
 
-def add_gpu(node: Path, gpu: Gpu, model: Amd, number: int) -> None:
+def add_gpu(node: Path, gpu: Gpu, model: Amd, number: int, partition: int) -> None:
     simds = 2 if model.graphics_version >> 16 >= 10 else 4
     first_simd = 0x80001000 + number * 0x1000
     write(node / "gpu_id", FIRST_GPU_ID + number)
@@ -68,9 +68,9 @@ def add_gpu(node: Path, gpu: Gpu, model: Amd, number: int) -> None:
         gfx_target_version=model.target_version,
         vendor_id=model.vendor,
         device_id=model.device,
-        location_id=gpu.bus << 8 | gpu.slot << 3 | gpu.function,
+        location_id=gpu.bus << 8 | gpu.slot << 3 | gpu.function | partition,
         domain=gpu.domain,
-        drm_render_minor=gpu.render_minor,
+        drm_render_minor=gpu.render_minors[partition],
         num_sdma_engines=2,
         num_sdma_queues_per_engine=8,
         num_cp_queues=8,
@@ -91,7 +91,8 @@ def add_gpu(node: Path, gpu: Gpu, model: Amd, number: int) -> None:
 
 
 def describe_topology(root: Path, gpus: list[Gpu]) -> None:
-    amds = [(gpu, gpu.model) for gpu in gpus if isinstance(gpu.model, Amd)]
+    cards = [(gpu, gpu.model) for gpu in gpus if isinstance(gpu.model, Amd)]
+    amds = [(gpu, model, part) for gpu, model in cards for part in range(model.partitions)]
     if not amds:
         return
     device = root / "sys/devices/virtual/kfd/kfd"
@@ -99,8 +100,8 @@ def describe_topology(root: Path, gpus: list[Gpu]) -> None:
     write(topology / "generation_id", len(amds))
     write_numbers(topology / "system_properties", platform_oem=0, platform_id=0, platform_rev=0)
     add_processor(nodes / "0", len(amds))
-    for number, (gpu, model) in enumerate(amds):
-        add_gpu(nodes / str(number + 1), gpu, model, number)
+    for number, (gpu, model, partition) in enumerate(amds):
+        add_gpu(nodes / str(number + 1), gpu, model, number, partition)
         add_link(nodes, number + 1, 0, 0)
         add_link(nodes, 0, number, number + 1)
     link(root / "sys/class/kfd/kfd", device)

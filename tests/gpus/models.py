@@ -36,6 +36,7 @@ class Amd:
     has_serial: bool = False
     has_graphics: bool = True
     asic_revision: int = 1
+    partitions: int = 1
     vendor: int = 0x1002
     pci_class: int = VGA
 
@@ -85,6 +86,14 @@ MODELS: dict[str, Model] = {
     "mi210": replace(MI210, has_serial=True, has_graphics=False, pci_class=OTHER_DISPLAY),
     "mi300a": replace(
         MI300A, is_apu=True, has_serial=True, has_graphics=False, pci_class=ACCELERATOR
+    ),
+    "mi300x-split": replace(
+        MI300A,
+        device=0x74A1,
+        has_serial=True,
+        has_graphics=False,
+        pci_class=ACCELERATOR,
+        partitions=4,
     ),
     # An assertion in ROCm fails on this one as it starts: a real crash, on demand.
     "rembrandt-rev0": replace(APUS["rembrandt"], is_apu=True, asic_revision=0),

@@ -43,12 +43,22 @@ def add_node(root: Path, device: Path, gpu: Gpu, name: str, minor: int) -> None:
     write(folder / "dev", f"{DRM_MAJOR}:{minor}")
     event = f"MAJOR={DRM_MAJOR}\nMINOR={minor}\nDEVNAME=dri/{name}\nDEVTYPE=drm_minor"
     write(folder / "uevent", event)
-    (folder / "device").symlink_to(f"../../../{gpu.address}")  # drivers read the link's text
+    (folder / "device").symlink_to(f"../../../{device.name}")  # drivers read the link's text
     link(root / "sys/class/drm" / name, folder)
     link(root / f"sys/dev/char/{DRM_MAJOR}:{minor}", folder)
     make_node(node, DRM_MAJOR, minor, **asdict(gpu.model))
     kind = "card" if name.startswith("card") else "render"
-    link(root / f"dev/dri/by-path/pci-{gpu.address}-{kind}", node)
+    bus = "pci" if device.name == gpu.address else "platform"
+    link(root / f"dev/dri/by-path/{bus}-{device.name}-{kind}", node)
+
+
+def add_partitions(root: Path, gpu: Gpu) -> None:
+    """Each after the first is a platform device, with a render node of its own."""
+    for minor in gpu.render_minors[1:]:
+        device = root / f"sys/devices/platform/amdgpu_xcp_{minor}"
+        write(device / "uevent", f"MODALIAS=platform:{device.name}")
+        link(device / "subsystem", root / "sys/bus/platform")
+        add_node(root, device, gpu, f"renderD{minor}", minor)
 
 
 def add_connector(sys: Path, card: Path) -> None:
@@ -67,6 +77,7 @@ def plug_in(root: Path, gpus: list[Gpu]) -> None:
         card = device / f"drm/card{gpu.index}"
         add_node(root, device, gpu, card.name, gpu.index)
         add_node(root, device, gpu, f"renderD{gpu.render_minor}", gpu.render_minor)
+        add_partitions(root, gpu)
         if gpu in screens:
             write(device / "boot_vga", int(gpu == screens[0]))
             add_connector(root / "sys", card)

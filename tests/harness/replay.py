@@ -166,7 +166,7 @@ class Replay:
             # A plain file has no device number, so its name must be the kernel's. A GPU whose node
             # is closed or absent gets a number that no name has.
             minor = node or (1 << 19) + number
-            if node or gpu["render_minor"]:
+            if node or gpu.get("render_minor"):
                 m.mkdir(folder / f"drm/renderD{minor}")
             if node:
                 m.write(dev / f"dri/renderD{node}", "")

@@ -35,7 +35,6 @@ GPU = dict(
     product=Optional(str),
     isa=Optional(re.compile(r"gfx[0-9]{1,4}[0-9a-f]{2}")),
     render_node=UINT,
-    render_minor=Optional(UINT),
     drives_screen=bool,
 )
 DEVICE = dict(
