@@ -1,17 +1,14 @@
 #include "policy/evidence.h"
 
-/* The GPUs that have the fact, or else those of which it is unknown. */
-static struct gpu_set *not_contradicting(struct arena *arena, struct gpu_set *set, struct fact fact)
+/* Those with the device's PCI id, or else those whose id is unknown. */
+static struct gpu_set *with_id_and(struct arena *arena, struct gpu_set *set,
+                                   const struct adapter *own, struct fact other)
 {
-    struct gpu_set *subset = gpus_with(arena, set, fact);
-    return subset ? subset : gpus_with(arena, set, (struct fact){.type = fact.type});
-}
-
-static struct gpu_set *with_its_id(struct arena *arena, struct gpu_set *set,
-                                   const struct adapter *own)
-{
-    return own->device_id ? not_contradicting(arena, set, id_fact(own->vendor_id, own->device_id))
-                          : set;
+    if (!own->device_id)
+        return gpus_with(arena, set, other);
+    struct fact id = id_fact(own->vendor_id, own->device_id);
+    struct gpu_set *subset = gpus_with(arena, gpus_with(arena, set, id), other);
+    return subset ? subset : gpus_with(arena, gpus_with(arena, set, id_fact(0, 0)), other);
 }
 
 /* The GPUs at an address or a LUID, less those of another make: domains share short addresses, and
@@ -19,10 +16,14 @@ static struct gpu_set *with_its_id(struct arena *arena, struct gpu_set *set,
 static struct gpu_set *at_location(struct arena *arena, struct gpu_set *all,
                                    const struct candidate *device, struct fact location)
 {
-    struct gpu_set *set = gpus_with(arena, all, location);
-    if (is_gpu(device->kind) && device->vendor)
-        set = not_contradicting(arena, set, maker_fact(device->vendor, 0));
-    return with_its_id(arena, set, &device->identity);
+    const struct adapter *own = &device->identity;
+    if (!is_gpu(device->kind) || !device->vendor)
+        return with_id_and(arena, all, own, location);
+    struct gpu_set *set =
+        with_id_and(arena, gpus_with(arena, all, maker_fact(device->vendor, 0)), own, location);
+    return set ? set
+               : with_id_and(arena, gpus_with(arena, all, maker_fact(VENDOR_OTHER, 0)), own,
+                             location);
 }
 
 static struct gpu_set *by_location(struct arena *arena, struct gpu_set *all,
@@ -65,7 +66,10 @@ static struct gpu_set *by_maker(struct arena *arena, struct gpu_set *all,
         set = gpus_with(arena, set, (struct fact){.type = FACT_ADDRESS});
     if (adapter_has_luid(own))
         set = gpus_with(arena, set, (struct fact){.type = FACT_LUID});
-    return with_its_id(arena, set, own);
+    if (!own->device_id)
+        return set;
+    struct gpu_set *subset = gpus_with(arena, set, id_fact(own->vendor_id, own->device_id));
+    return subset ? subset : gpus_with(arena, set, id_fact(0, 0));
 }
 
 static bool is_mesas(const struct candidate *device)
@@ -77,6 +81,8 @@ static bool is_mesas(const struct candidate *device)
 static struct gpu_set *by_access(struct arena *arena, struct gpu_set *set,
                                  const struct candidate *device, uint32_t partition)
 {
+    if (set->members.count == 1)
+        return set;
     struct gpu_set *subset = gpus_with(arena, set, registered_fact(device));
     if (!subset && !partition && (device->vendor != VENDOR_NVIDIA || is_mesas(device)))
         subset = gpus_with(arena, set, (struct fact){FACT_HAS_OPEN_NODE, .value = true});

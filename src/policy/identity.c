@@ -350,7 +350,11 @@ static void apply_match(struct candidate *device, const struct physical_gpu *gpu
 
 static candidate_list as_reported(struct arena *arena, const driver_list *drivers)
 {
-    candidate_list candidates = {0};
+    size_t most = 0;
+    FOR_EACH (driver, *drivers)
+        most += driver->facts.platforms.count + facts_device_count(&driver->facts);
+    candidate_list candidates = {arena_alloc(arena, most, sizeof(struct candidate)),
+                                 .capacity = most};
     FOR_EACH (driver, *drivers)
         FOR_EACH (platform, driver->facts.platforms) {
             if (!platform->devices.count)

@@ -3,11 +3,12 @@
 #include "policy/builds.h"
 #include "policy/offers.h"
 
+typedef LIST(const struct candidate *) match_list;
+
 /* The visible devices that the selector's other terms match, each piece of hardware once. */
-static ranked_list matches_of(struct arena *arena, const struct selector *selector,
-                              ranked_list list)
+static match_list matches_of(struct arena *arena, const struct selector *selector, ranked_list list)
 {
-    ranked_list counted = {0};
+    match_list counted = {0};
     struct offers offers = {0};
     struct builds builds = {0};
     FOR_EACH (ranked, list) {
@@ -16,7 +17,7 @@ static ranked_list matches_of(struct arena *arena, const struct selector *select
             selector_match(selector, candidate) != MATCH_YES ||
             is_offered_already(arena, &offers, candidate) || better_build(&builds, candidate))
             continue;
-        *LIST_ADD(arena, counted) = *ranked;
+        *LIST_ADD(arena, counted) = candidate;
         offers_add(arena, &offers, candidate);
         builds_add(arena, &builds, candidate->driver);
     }
@@ -26,12 +27,12 @@ static ranked_list matches_of(struct arena *arena, const struct selector *select
 static const struct candidate *pick(struct arena *arena, const struct selector *selector,
                                     const struct term *term, const struct pick_lists *lists)
 {
-    ranked_list matches =
+    match_list matches =
         matches_of(arena, selector, term->type == TERM_BEST ? lists->preferred : lists->built_in);
     size_t position = term->type == TERM_NTH ? term->numbers[0] : 0;
     if (term->type == TERM_LOCAL_RANK && matches.count)
         position = lists->local_rank % matches.count;
-    return position < matches.count ? &matches.items[position].candidate : NULL;
+    return position < matches.count ? matches.items[position] : NULL;
 }
 
 struct rule rule_with_picks(struct arena *arena, const struct rule *rule, enum rule_type type,

@@ -88,57 +88,104 @@ static void keep_prior_answers(ranked_list *list)
     }
 }
 
-/* positions holds each platform's index in the ranking, plus one. */
-static size_t platform_index(struct arena *arena, struct ranking *ranking, struct map *positions,
-                             const struct candidate *candidate)
+/* A ranked device is large, so lists are ordered as pointers, and then copied once. */
+typedef LIST(const struct ranked_device *) pointer_list;
+
+struct platform_group {
+    const struct candidate *best;
+    pointer_list devices;
+    size_t placed;
+};
+
+typedef LIST(struct platform_group *) group_list;
+
+static ranked_list with_room_for(struct arena *arena, size_t count)
 {
-    size_t *position =
-        map_get(arena, positions, MAP_KEY((uintptr_t)candidate->platform), sizeof *position);
-    if (!*position) {
-        *LIST_ADD(arena, ranking->platforms) =
-            (struct ranked_platform){candidate->driver, .platform = candidate->platform};
-        *position = ranking->platforms.count;
-    }
-    return *position - 1;
+    return (ranked_list){arena_alloc(arena, count, sizeof(struct ranked_device)),
+                         .capacity = count};
 }
 
-/* A platform ranks as its best device. Its devices keep the positions that they won among all the
- * others, but take them in the platform's own order. */
-static struct ranking group_by_platform(struct arena *arena, ranked_list list)
+static pointer_list pointers_into(struct arena *arena, ranked_list list)
 {
-    struct ranking ranking = {0};
-    struct map positions = {0};
-    FOR_EACH (ranked, list) {
-        if (ranked->visibility != SHOWN) {
-            *LIST_ADD(arena, ranking.hidden) = *ranked;
+    pointer_list pointers = {0};
+    FOR_EACH (ranked, list)
+        *LIST_ADD(arena, pointers) = ranked;
+    return pointers;
+}
+
+static ranked_list copy_of(struct arena *arena, pointer_list pointers)
+{
+    ranked_list list = with_room_for(arena, pointers.count);
+    FOR_EACH (ranked, pointers)
+        *LIST_ADD(arena, list) = **ranked;
+    return list;
+}
+
+static int across_platforms(const void *left, const void *right)
+{
+    return order_across_platforms(*(const struct ranked_device *const *)left,
+                                  *(const struct ranked_device *const *)right);
+}
+
+static int within_platform(const void *left, const void *right)
+{
+    return order_within_platform(*(const struct ranked_device *const *)left,
+                                 *(const struct ranked_device *const *)right);
+}
+
+/* The shown devices of a sorted list. A platform ranks as its best device. Its devices keep the
+ * positions that they won among all the others, but take them in the platform's own order. */
+static pointer_list group_by_platform(struct arena *arena, pointer_list sorted, group_list *groups)
+{
+    struct map by_platform = {0};
+    group_list positions = {0};
+    FOR_EACH (ranked, sorted) {
+        const struct candidate *candidate = &(*ranked)->candidate;
+        if ((*ranked)->visibility != SHOWN)
             continue;
+        struct platform_group *group =
+            map_get(arena, &by_platform, MAP_KEY((uintptr_t)candidate->platform), sizeof *group);
+        if (!group->best) {
+            group->best = candidate;
+            *LIST_ADD(arena, *groups) = group;
         }
-        size_t index = platform_index(arena, &ranking, &positions, &ranked->candidate);
-        if (ranked->candidate.device) {
-            *LIST_ADD(arena, ranking.platforms.items[index].devices) = *ranked;
-            *LIST_ADD(arena, ranking.devices) = *ranked;
+        if (candidate->device) {
+            *LIST_ADD(arena, group->devices) = *ranked;
+            *LIST_ADD(arena, positions) = group;
         }
     }
-    FOR_EACH (ranked_platform, ranking.platforms)
-        LIST_SORT(ranked_platform->devices, order_within_platform);
-    size_t *taken = arena_alloc(arena, ranking.platforms.count, sizeof *taken);
-    FOR_EACH (ranked, ranking.devices) {
-        size_t index = platform_index(arena, &ranking, &positions, &ranked->candidate);
-        *ranked = ranking.platforms.items[index].devices.items[taken[index]++];
-    }
-    return ranking;
+    FOR_EACH (group, *groups)
+        LIST_SORT((*group)->devices, within_platform);
+    pointer_list shown = {0};
+    FOR_EACH (group, positions)
+        *LIST_ADD(arena, shown) = (*group)->devices.items[(*group)->placed++];
+    return shown;
 }
 
 /* A sorted copy, with the shown devices as programs would see them, ahead of all the rest. */
 static ranked_list in_order(struct arena *arena, ranked_list list)
 {
-    LIST_UNSHARE(arena, list);
-    LIST_SORT(list, order_across_platforms);
-    struct ranking ranking = group_by_platform(arena, list);
-    FOR_EACH (ranked, list)
-        if (ranked->visibility != SHOWN || !ranked->candidate.device)
-            *LIST_ADD(arena, ranking.devices) = *ranked;
-    return ranking.devices;
+    pointer_list sorted = pointers_into(arena, list);
+    LIST_SORT(sorted, across_platforms);
+    pointer_list ordered = group_by_platform(arena, sorted, &(group_list){0});
+    FOR_EACH (ranked, sorted)
+        if ((*ranked)->visibility != SHOWN || !(*ranked)->candidate.device)
+            *LIST_ADD(arena, ordered) = *ranked;
+    return copy_of(arena, ordered);
+}
+
+static struct ranking ranking_of(struct arena *arena, ranked_list sorted)
+{
+    group_list groups = {0};
+    struct ranking ranking = {
+        .devices = copy_of(arena, group_by_platform(arena, pointers_into(arena, sorted), &groups))};
+    FOR_EACH (group, groups)
+        *LIST_ADD(arena, ranking.platforms) = (struct ranked_platform){
+            (*group)->best->driver, (*group)->best->platform, copy_of(arena, (*group)->devices)};
+    FOR_EACH (ranked, sorted)
+        if (ranked->visibility != SHOWN)
+            *LIST_ADD(arena, ranking.hidden) = *ranked;
+    return ranking;
 }
 
 static void mark_offloaded(struct arena *arena, ranked_list list, const struct rules *rules)
@@ -165,7 +212,7 @@ static ranked_list hide_devices(struct arena *arena, ranked_list list, const str
 
 struct ranking rank(struct arena *arena, candidate_list candidates, const struct rules *rules)
 {
-    ranked_list list = {0};
+    ranked_list list = with_room_for(arena, candidates.count);
     FOR_EACH (candidate, candidates)
         *LIST_ADD(arena, list) = ranked_for(*candidate, rules);
     if (rules->offload.selectors.count)
@@ -189,14 +236,14 @@ struct ranking rank(struct arena *arena, candidate_list candidates, const struct
     }
     drop_repeats(arena, &list, &rules->hide);
     keep_prior_answers(&list);
-    return group_by_platform(arena, list);
+    return ranking_of(arena, list);
 }
 
 /* Over pointers into one sorted list, so that equals stay in rank order. */
 static int by_only_position(const void *left, const void *right)
 {
-    const struct ranked_device *a = *(struct ranked_device *const *)left,
-                               *b = *(struct ranked_device *const *)right;
+    const struct ranked_device *a = *(const struct ranked_device *const *)left,
+                               *b = *(const struct ranked_device *const *)right;
     int order = COMPARE(a->only_position, b->only_position);
     return order ? order : COMPARE(a, b);
 }
@@ -204,23 +251,21 @@ static int by_only_position(const void *left, const void *right)
 ranked_list ranking_select(struct arena *arena, ranked_list devices, const struct rule *rule,
                            const struct rules *rules)
 {
-    ranked_list plain = devices, selected = {0};
+    ranked_list plain = devices;
     LIST_UNSHARE(arena, plain);
     FOR_EACH (ranked, plain)
         ranked->prefer_position = ranked->only_position = 0;
     struct rule picked =
         rule_with_picks(arena, rule, RULE_ONLY,
                         &(struct pick_lists){in_order(arena, plain), devices, rules->local_rank});
-    LIST(struct ranked_device *) kept = {0};
+    pointer_list kept = {0};
     FOR_EACH (ranked, plain) {
         apply_only(ranked, &picked);
         if (ranked->visibility == SHOWN)
             *LIST_ADD(arena, kept) = ranked;
     }
     LIST_SORT(kept, by_only_position);
-    FOR_EACH (ranked, kept)
-        *LIST_ADD(arena, selected) = **ranked;
-    return selected;
+    return copy_of(arena, kept);
 }
 
 bool rules_exclude(const struct rules *rules, struct candidate unopened, struct ranked_device *why)

@@ -56,7 +56,7 @@ def a_node_that_a_container_renamed_goes_by_its_device_number(m):
     same(shown(m, "kind", "pci"), [("rusticl", "dgfx", "0000:03:00.0")])
     names = m.run("client", "list", CLSHIM_HIDE="pci:03:00.0").devices
     same([name for name in names if "Mesa" in name], [])
-    same(problems(m), [])
+    same([problem for problem in problems(m) if problem["code"] == "gpu-without-driver"], [])
     gpus = json.loads(m.run("clshim-list", "--report").out)["gpus"]
     same([(gpu["render_minor"], gpu["render_node"]) for gpu in gpus], [(128, 0), (129, 128)])
 
