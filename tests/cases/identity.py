@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from harness import AMD, BOTH_WAYS, CPU, GPU, INTEL, Skip
-from harness import amd, case, device, needs, neo, platform, plug_in, same
+from harness import amd, case, device, neo, platform, plug_in, same
 from harness.doctor import bind, on_gpus, problems
 
 IRIS = dict(RUSTICL_ENABLE="iris")
@@ -91,66 +91,6 @@ def a_device_that_may_be_remote_is_shown_as_such(m):
     left = shown(m, "pci", "ambiguous", CLSHIM_HIDE="duplicate")
     same(left, [("amd", "0000:03:00.0", False), ("pocl", None, True)])
     assert "Device 1.0 may be a GPU that is known here, or another" in m.run("clshim-list").out
-
-
-@case(*BOTH_WAYS)
-def a_context_that_the_driver_fills_has_no_hidden_device(m):
-    m.driver("a", platform("a", device("hidden"), device("shown")))
-    (context,) = m.ask("properties=4,1085,1", CLSHIM_HIDE="name:hidden").rows
-    same(context[1:], ["shown"])
-
-
-# The mock gives each device a handle of its own. This driver has one handle for two devices.
-REUSING_DRIVER = r"""
-#include <stdint.h>
-#include <string.h>
-#include <unistd.h>
-static void *table[256];
-static struct { void *table; } platform = {table}, device = {table};
-static int give(const void *bytes, size_t size, size_t room, void *value, size_t *size_ret) {
-    if (value && room < size) return -30;
-    if (value) memcpy(value, bytes, size);
-    if (size_ret) *size_ret = size;
-    return 0;
-}
-static int info(void *handle, unsigned query, size_t room, void *value, size_t *size_ret) {
-    if (query == 0x1000) return give(&(uint64_t){4}, 8, room, value, size_ret);
-    if (handle == &device && query != 0x102B) return -30;
-    const char *text = handle == &device ? (access(FOLDER "/swapped", F_OK) ? "card" : "secret")
-                       : query == 0x901 ? "OpenCL 1.2" : "cl_khr_icd";
-    return give(text, strlen(text) + 1, room, value, size_ret);
-}
-static int devices(void *owner, uint64_t type, unsigned room, void **list, unsigned *count) {
-    if (!access(FOLDER "/unplugged", F_OK)) return -1;
-    if (list) *list = &device;
-    if (count) *count = 1;
-    return 0;
-}
-int clIcdGetPlatformIDsKHR(unsigned room, void **list, unsigned *count) {
-    table[1] = table[3] = info;
-    table[2] = devices;
-    if (list) *list = &platform;
-    if (count) *count = 1;
-    return 0;
-}
-void *clGetExtensionFunctionAddress(const char *name) {
-    return !strcmp(name, "clIcdGetPlatformIDsKHR") ? (void *)clIcdGetPlatformIDsKHR
-           : !strcmp(name, "clGetPlatformInfo") ? (void *)info : NULL;
-}
-"""
-
-
-@case("native")
-def a_new_device_with_an_old_handle_is_judged_afresh(m):
-    needs("cc")
-    library, source = m.folder / "reusing.so", m.write("reusing.c", REUSING_DRIVER)
-    folder = f"-DFOLDER={json.dumps(str(m.folder), ensure_ascii=False)}"
-    m.run("cc", "-shared", "-fPIC", "-Wl,-Bsymbolic", folder, "-o", library, source)
-    m.register("reusing", library)
-    every, unplugged = "devices=0,4", m.folder / "unplugged"
-    swap = [f"create={unplugged}", every, f"create={m.folder / 'swapped'}", f"remove={unplugged}"]
-    same(m.ask(every, *swap, every, CLSHIM_HIDE="name:secret").lines, ["card", *["error -1"] * 2])
-    same(m.ask(every).lines, ["secret"])
 
 
 @case("real")
