@@ -73,7 +73,7 @@ bench:
 	@[ -n '$(BENCH)' ] || scripts/need-packages $(BUILD_PACKAGES) $(DRIVER_PACKAGES) $(SIMULATOR_PACKAGES) \
 	    ocl-icd-libopencl1 valgrind openmpi-bin clpeak
 	@[ -n '$(BENCH)' ] || $(UNPACK_SYSTEMS)
-	@$(SUBMAKE) all simulator $(T)/measure $(T)/mock.so $(BENCH_PRELOADS)
+	@$(SUBMAKE) all simulator $(T)/measure $(T)/mock.so
 	tests/bench/run.py --build $(BUILD) $(PEERS:%=--peer %) $(BENCH)
 
 C_SOURCES := $(shell find src tools tests examples -name '*.c')
@@ -99,5 +99,5 @@ lint:
 	@flake8 tests tests/run tests/replay tests/gpus/on
 	@mypy --strict --cache-dir=$(BUILD)/mypy tests/bench tests/gpus tests/gpus/on
 	@echo warnings as errors, and clang-tidy
-	@$(STRICT) test-programs $(T)/bindings $(T)/measure $(BENCH_PRELOADS) tidy win32 WINDOWS_GOAL=test-programs
+	@$(STRICT) test-programs $(T)/bindings $(T)/measure tidy win32 WINDOWS_GOAL=test-programs
 	@$(STRICT) win64 WINDOWS_GOAL='test-programs tidy'

@@ -9,7 +9,7 @@ OPENING_PROGRAMS := $(T)/forward$(EXE) $(T)/plugin_host$(EXE) $(T)/any_loader$(E
 
 ifeq ($(OS),posix)
 LINKED_PROGRAMS += $(T)/guest $(if $(findstring musl,$(CC))$(findstring sanitize,$(CFLAGS)),,$(T)/starved)
-OTHER_TEST_FILES := $(T)/mock-with-soname.so $(T)/late_caller.so $(T)/client-for-layer
+OTHER_TEST_FILES := $(T)/mock-with-soname.so $(T)/late_caller.so $(T)/fast_clock.so $(T)/client-for-layer
 LINK_LOADER := $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib'
 # Without it, the mock's own clFlush would be the loader's to the mock as well.
 SHARED_FLAGS := -shared -Wl,-Bsymbolic
@@ -46,7 +46,7 @@ $(LAYERS): $(T)/layer-%$(SHARED): tests/mock/layer.c $(wildcard src/api/*.h) | $
 $(T)/client-for-layer: tests/programs/client.c $(wildcard tests/programs/*.h src/api/*.h) | all $(T)
 	$(COMPILE) -DUNDER_LAYER $(OWN_LDFLAGS) $(LDFLAGS) -o $@ $< $(LIBRARY) $(LDLIBS)
 
-$(T)/late_caller.so: $(OBJ)/tests/programs/late_caller.o | $(T)
+$(T)/late_caller.so $(T)/fast_clock.so: $(T)/%.so: $(OBJ)/tests/programs/%.o | $(T)
 	$(LINK) -shared -o $@ $^ $(LDLIBS)
 
 $(EXAMPLES): $(T)/%$(EXE): $(OBJ)/examples/%.o
@@ -74,11 +74,6 @@ $(T)/wine-bridge.dll: $(OBJ)/tests/windows/wine_bridge.o | $(T)
 
 $(T)/measure: $(OBJ)/tests/bench/measure.o | all $(T)
 	$(LINK) -o $@ $< $(LIBRARY) $(LDLIBS)
-
-# Preloaded, they make the cache's file system a poor one.
-BENCH_PRELOADS := $(T)/no_locks.so $(T)/wrong_clock.so
-$(BENCH_PRELOADS): $(T)/%.so: $(OBJ)/tests/bench/%.o | $(T)
-	$(LINK) -shared -o $@ $< $(LDLIBS)
 
 FUZZERS := $(patsubst %,$(T)/fuzz-%,config selectors icd wire)
 .PHONY: fuzzers

@@ -54,7 +54,11 @@ static void query_identity(struct query *query, const char *extensions, struct d
     if (has_extension(extensions, "cl_intel_device_attribute_query"))
         device->device_id = query_number(query, CL_DEVICE_ID_INTEL) & 0xFFFF;
 
-    /* These two are Khronos's numbers, and NVIDIA answered them before it listed the extension. */
+    /* NVIDIA answered these before it listed the extension. Xilinx's driver prints an error for
+     * each query that it does not know. */
+    if (!has_extension(extensions, "cl_khr_device_uuid") &&
+        !has_extension(extensions, "cl_nv_device_attribute_query"))
+        return;
     query_value(query, CL_DEVICE_UUID_KHR, device->uuid, UUID_SIZE);
     if (query_number(query, CL_DEVICE_LUID_VALID_KHR))
         query_value(query, CL_DEVICE_LUID_KHR, device->luid, LUID_SIZE);

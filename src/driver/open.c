@@ -42,7 +42,6 @@ struct open_driver *driver_load(struct arena *arena, const char *library, enum o
     }
     *facts = facts_of(DRIVER_UNASKED, "");
     facts->soname = text_copy(arena, os_library_soname(driver->library));
-    facts->binds_lazily = mode == OPEN_LAZILY;
     return driver;
 }
 

@@ -1,9 +1,9 @@
 #include "entry/current.h"
 
 #include "dispatch/tables.h"
-#include "entry/gate.h"
 #include "startup/logging.h"
 #include "startup/startup.h"
+#include "view/device_set.h"
 
 static const union cl_table *next_calls;
 static _Atomic(const struct view *) published;
@@ -27,15 +27,12 @@ cl_platform_id platform_or_default(cl_platform_id platform)
 
 bool current_advance(struct arena *arena, struct startup *startup)
 {
-    if (gate_set_patience(startup->settings.probe_timeout_ms) && startup->last_called)
-        log_line(
-            arena, &startup->settings.log, LOG_WARN,
-            "%s held up start-up, and another thread's call failed meanwhile; if the driver is only slow, raise probe_timeout",
-            startup->last_called);
     if (startup_step(arena, startup))
         return false;
     log_startup(arena, startup);
-    published = view_of(arena, startup);
+    struct view *view = view_of(arena, startup);
+    device_sets_begin(arena, view);
+    published = view;
     return true;
 }
 

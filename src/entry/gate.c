@@ -1,18 +1,20 @@
+/* The states of the gate:
+ *
+ *   owner  running  begun
+ *   0      false    false   start-up has not begun, has failed, or was taken down
+ *   ID     false    any     that thread is taking a step, or is taking the loader down
+ *   0      false    true    start-up is between two steps, and any thread may take the next
+ *   0      true     false   start-up is done */
 #include "entry/gate.h"
 
 #include "os/library.h"
-#include "os/stopwatch.h"
+#include "os/process.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
 
-enum { LEAST_PATIENCE_MS = 10000 };
-
-/* The one thread that is taking a step or taking the loader down, or 0. */
 static atomic_uintptr_t owner;
-static atomic_uint steps_taken; /* 0 if start-up is to begin anew */
-static atomic_bool running, waiter_gave_up;
-static _Atomic uint32_t patience_ms = LEAST_PATIENCE_MS;
+static atomic_bool running, begun;
 /* The calls that may be reading the view. If the loader started before main, the exit of the
  * process cannot be told from a dlclose, and other threads may still be calling. So memory is
  * freed only while this count is zero. */
@@ -22,7 +24,7 @@ static atomic_uint callers;
 static void in_forked_child(void)
 {
     if (owner != os_thread_id()) {
-        steps_taken = 0;
+        begun = false;
         owner = 0;
     }
 }
@@ -37,24 +39,17 @@ static bool try_to_own(void)
     return atomic_compare_exchange_strong(&owner, &(uintptr_t){0}, os_thread_id());
 }
 
-/* False if this thread is the owner already, or if the owner is stuck. */
+/* False if this thread is the owner already, or if another has finished start-up. */
 static bool become_owner(void)
 {
     enum { PAUSE_MS = 1 };
-    struct stopwatch stopwatch = {0};
-    for (unsigned step = steps_taken; owner != os_thread_id(); os_sleep_ms(PAUSE_MS)) {
+    for (; owner != os_thread_id(); os_sleep_ms(PAUSE_MS)) {
         /* A step may need the dynamic linker. A plugin's constructor that holds it now may be about
          * to call us, and must go first, or each would wait for the other. */
         if (!owner && !running)
             os_await_linker();
         if (running || try_to_own())
             return owner == os_thread_id();
-        stopwatch.elapsed_ms *= step == steps_taken;
-        step = steps_taken;
-        if (stopwatch_read_ms(&stopwatch) > patience_ms) {
-            waiter_gave_up = true;
-            break;
-        }
     }
     return false;
 }
@@ -66,10 +61,9 @@ static void take_steps(enum progress (*step)(bool first))
     for (enum progress progress = START_UNFINISHED;
          progress == START_UNFINISHED && become_owner();) {
         OS_TELL_SANITIZER(acquire, &owner);
-        progress = running ? START_DONE : step(steps_taken++ == 0);
+        progress = running ? START_DONE : step(!begun);
         OS_TELL_SANITIZER(release, &owner);
-        if (progress != START_UNFINISHED)
-            steps_taken = 0;
+        begun = progress == START_UNFINISHED;
         running = progress == START_DONE;
         owner = 0;
     }
@@ -88,12 +82,6 @@ void gate_leave(void)
 {
     OS_TELL_SANITIZER(release, &callers);
     callers--;
-}
-
-bool gate_set_patience(uint32_t milliseconds)
-{
-    patience_ms = milliseconds > LEAST_PATIENCE_MS ? milliseconds : LEAST_PATIENCE_MS;
-    return atomic_exchange(&waiter_gave_up, false);
 }
 
 void gate_close(void (*take_down)(void))

@@ -3,21 +3,17 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 
 enum progress { START_FAILED, START_UNFINISHED, START_DONE };
 
 /* Around each call that reads the view. Until start-up is done, whichever thread is free takes its
- * next step. Entering returns at once when a driver or a layer calls back in from within a step.
+ * next step, and the others wait for as long as that takes. Entering returns at once when a driver
+ * or a layer calls back in from within a step.
  *
  * The first step must cope with half-built state, which is what the child of a fork may find. After
  * a failure, the next call starts over. With NULL, no step is taken. */
 void gate_enter(enum progress (*step)(bool first));
 void gate_leave(void);
-
-/* How long a thread waits for another's step before its own call fails: the driver in that step
- * may be waiting for this very thread. True if one has given up since the last call. */
-bool gate_set_patience(uint32_t milliseconds);
 
 /* Calls take_down unless a call is under way. The next call then starts over. */
 void gate_close(void (*take_down)(void));

@@ -40,7 +40,7 @@ static void take_down(cl_int failure)
         device_sets_free(current_view());
     struct loader old = loader;
     forget_state(failure);
-    probing_stop(&old.startup);
+    probing_end(&old.startup);
     opening_close_all(&old.startup);
     arena_free(&old.arena);
 }

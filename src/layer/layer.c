@@ -47,7 +47,7 @@ static void take_down(void)
     if (current_view())
         device_sets_free(current_view());
     current_withdraw(CL_OUT_OF_HOST_MEMORY);
-    probing_stop(&startup);
+    probing_end(&startup);
     startup = (struct startup){.library_path = NULL};
     arena_free(&arena);
 }

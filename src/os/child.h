@@ -14,8 +14,15 @@ struct helper_file {
 /* The probe helper beside a library. */
 struct helper_file os_find_helper(struct arena *arena, const char *library_path);
 
+/* Whether this thread has given up system calls, so that starting a child could end the process. */
+bool os_has_own_sandbox(struct arena *arena);
+
+/* The variables that a child gets: those of os_environment, or of os_environment_as_linked. */
+enum child_environment { ENVIRONMENT_AS_IT_IS, ENVIRONMENT_AS_LINKED };
+
 /* The first argument is the executable's path. NULL if it cannot be started. */
-struct os_child *os_child_start(struct arena *arena, string_list arguments);
+struct os_child *os_child_start(struct arena *arena, string_list arguments,
+                                enum child_environment environment);
 /* Returns when one of them may have news, and after a short while in any case. */
 void os_children_wait(struct os_child *const *children, size_t count);
 /* Never waits: 0 if nothing has come. */

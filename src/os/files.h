@@ -13,7 +13,8 @@ enum path_type { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_OTHER };
 struct file_info {
     enum path_type type;
     uint64_t identity; /* the same under any of the file's names */
-    uint64_t stamp;    /* changes when the file is written or replaced */
+    uint64_t version;  /* of its size and the time of its last write, which outlast a reboot */
+    uint64_t stamp;    /* of both: changes when the file is written or replaced */
     int64_t age_ms;    /* since it was written */
 };
 

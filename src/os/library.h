@@ -6,6 +6,9 @@
 
 /* The files that opening this name could give, in the system's search order. Loads nothing. */
 string_list os_library_candidates(struct arena *arena, const char *name);
+/* Whether a child that searched for a library of this file's name would come to the same folder. It
+ * would not if this process found the file through its own RPATH. */
+bool os_child_finds_library(struct arena *arena, const char *path);
 /* Tells this code's processor and word size from any other that the system can run. */
 uint32_t os_architecture(void);
 /* Whether the file is a library for another processor or word size. */

@@ -11,6 +11,9 @@ enum privilege os_privilege(struct arena *arena);
 const char *os_variable(struct arena *arena, const char *name);
 /* NAME=value for each variable. */
 string_list os_environment(struct arena *arena);
+/* The same, but with the dynamic linker's variables as they were when the process began. The linker
+ * goes by those, whatever the program has since set for its children. */
+string_list os_environment_as_linked(struct arena *arena);
 /* The executable; NULL if it cannot be told. */
 const char *os_program_path(struct arena *arena);
 /* The path that it was started by, which may be a link's or a script's, and the name that it was

@@ -12,7 +12,5 @@ bool os_is_own_file(struct arena *arena, const char *path);
 /* False if the file is there already. If it cannot be written whole, none is left. */
 bool os_create_file(struct arena *arena, const char *path, const void *bytes, size_t size);
 bool os_rename(struct arena *arena, const char *from, const char *to);
-/* Sets the time of the last write to now, by this machine's clock and not a file server's. */
-void os_touch(struct arena *arena, const char *path);
 /* A file, or an empty folder. */
 void os_remove(struct arena *arena, const char *path);

@@ -38,15 +38,11 @@ enum gpu_preference os_gpu_preference(struct arena *arena, const char *program);
  * with_products also looks up their names. */
 adapter_list os_adapters(struct arena *arena, bool with_products);
 
-/* Tells this run of this machine from all others. */
-uint64_t os_boot_stamp(struct arena *arena);
-/* Changes when the calling thread gives up system calls. */
-uint64_t os_sandbox_stamp(struct arena *arena);
-/* Changes with the GPUs, the user's access to them, the installed libraries, and the limits on
- * this process. */
+/* Tells this machine from others that share the user's home. */
+const char *os_host_name(struct arena *arena);
+/* Changes with the kernel, the GPUs, the user's access to them, the installed libraries, and tight
+ * limits on this process. A reboot alone does not change it. */
 uint64_t os_machine_stamp(struct arena *arena);
 
-/* Whether a driver shows a program the same devices as the probe, as a rule. */
-extern const bool os_probe_predicts_devices;
 /* Starts of the names of variables that a driver may heed unseen by the probe. Ends in NULL. */
 extern const char *const os_unseen_variables[];

@@ -1,4 +1,4 @@
-/* The drivers of a machine and what they offer. A query, a probe and the cache all give this.
+/* The drivers of a machine and what they offer. A query and a probe both give this.
  * No string in it is NULL unless a comment says so. */
 #pragma once
 
@@ -57,7 +57,6 @@ struct facts {
     const char *reason, *soname;
     LIST(struct platform) platforms;
     uint32_t load_ms;
-    bool binds_lazily;     /* it has an undefined function, and opens only that way */
     string_list variables; /* the names of those that it read in the probe */
 };
 
@@ -102,6 +101,14 @@ static inline struct facts facts_of(enum driver_status status, const char *reaso
 static inline bool is_fatal(enum driver_status status)
 {
     return status == DRIVER_CRASHED || status == DRIVER_HUNG;
+}
+
+static inline bool any_is_gpu(device_list devices)
+{
+    FOR_EACH (device, devices)
+        if (device->type & TYPE_GPU)
+            return true;
+    return false;
 }
 
 static inline size_t facts_device_count(const struct facts *facts)

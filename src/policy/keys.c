@@ -134,10 +134,12 @@ static void assign_probe_timeout(struct arena *arena, struct assignment *to)
     enum { ONE_DAY = 86400 };
     const char *cursor = to->value;
     uint32_t milliseconds;
-    if (text_read_decimal(&cursor, ONE_DAY, &milliseconds) && !*cursor && milliseconds)
+    if (nocase_equal(to->value, "none"))
+        to->settings->probe_timeout_ms = 0;
+    else if (text_read_decimal(&cursor, ONE_DAY, &milliseconds) && !*cursor && milliseconds)
         to->settings->probe_timeout_ms = milliseconds;
     else
-        refuse(arena, to, "seconds from 0.001 to 86400");
+        refuse(arena, to, "seconds from 0.001 to 86400, or none");
 }
 
 static void assign_log(struct arena *arena, struct assignment *to)

@@ -59,7 +59,7 @@ struct settings {
     string_list search;
     struct rule also_hidden; /* from `hide +=`, until it joins the rule */
     bool probe, layer;
-    uint32_t probe_timeout_ms;
+    uint32_t probe_timeout_ms; /* 0 for none */
     struct log log;
     LIST(struct driver_section) drivers;
     size_t priorities_set, variables_expanded;
@@ -82,6 +82,12 @@ struct settings {
     enum privilege privilege;
     problem_list problems;
 };
+
+/* A timeout holds at each start, so with one, no earlier pass can stand in for a probe. */
+static inline bool settings_allow_cache(const struct settings *settings)
+{
+    return settings->probe && !settings->probe_timeout_ms && settings->privilege == UNPRIVILEGED;
+}
 
 /* The process that the settings are for. */
 struct host {

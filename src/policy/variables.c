@@ -111,7 +111,4 @@ void settings_apply_variables(struct arena *arena, struct settings *settings,
     }
     if (settings_user_keys(settings) & RULE_KEYS)
         apply_local_rank(&reader);
-    /* Ranks queue in a driver, and a job would rather wait than run on the CPU. */
-    if (!settings->probe_timeout_ms)
-        settings->probe_timeout_ms = settings->rank_variable ? 300000 : 30000;
 }

@@ -1,4 +1,4 @@
-/* The part of the environment that a cache entry depends on. */
+/* The part of the environment that a pass in the cache depends on. */
 #pragma once
 
 #include "base/text.h"

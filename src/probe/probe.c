@@ -1,8 +1,15 @@
 #include "probe/probe.h"
 
-#include "os/child.h"
+#include "os/library.h"
 
 #include <string.h>
+
+const char *driver_probe_name(struct arena *arena, const struct driver *driver)
+{
+    const char *name = driver->registrations.items[0].library;
+    return driver->located && !os_child_finds_library(arena, driver->located) ? driver->located
+                                                                              : name;
+}
 
 struct probe probe_start(struct arena *arena, const struct prober *prober, const char *option,
                          string_list libraries)
@@ -16,7 +23,7 @@ struct probe probe_start(struct arena *arena, const struct prober *prober, const
     *LIST_ADD(arena, arguments) = "--";
     FOR_EACH (library, libraries)
         *LIST_ADD(arena, arguments) = *library;
-    struct os_child *child = os_child_start(arena, arguments);
+    struct os_child *child = os_child_start(arena, arguments, prober->environment);
     return (struct probe){child ? PROBE_RUNNING : PROBE_INTERRUPTED, .child = child,
                           .lingers = option && strcmp(option, OPTION_LINGER) == 0};
 }
@@ -59,9 +66,10 @@ static enum probe_outcome outcome_of(const struct prober *prober, const struct p
                                                                         : PROBE_RUNNING;
     if (reply->malformed)
         return PROBE_FAILED;
-    if (!ended && probe->stopped_ms >= prober->timeout_ms)
-        return PROBE_INTERRUPTED;
-    if (!ended && probe->running_ms < prober->timeout_ms)
+    if (!ended && (probe->stopped_ms >= PROBE_PATIENCE_MS ||
+                   (!reply->stage && probe->running_ms >= PROBE_PATIENCE_MS)))
+        return PROBE_FAILED;
+    if (!ended && (!prober->timeout_ms || probe->running_ms < prober->timeout_ms))
         return PROBE_RUNNING;
     enum child_end end = ended ? os_child_end(probe->child) : CHILD_FAILED;
     if (end == CHILD_KILLED)
@@ -71,12 +79,11 @@ static enum probe_outcome outcome_of(const struct prober *prober, const struct p
     return ended ? PROBE_CRASHED : PROBE_HUNG;
 }
 
-static const char *timeout_text(struct arena *arena, const struct probe *probe, uint32_t timeout_ms)
+static const char *timeout_text(struct arena *arena, uint32_t timeout_ms)
 {
-    const char *how = probe->outcome == PROBE_HUNG ? "hung" : "was stopped";
     if (timeout_ms % 1000)
-        return text_format(arena, "%s for %u ms", how, (unsigned)timeout_ms);
-    return text_format(arena, "%s for %u s", how, (unsigned)(timeout_ms / 1000));
+        return text_format(arena, "hung for %u ms", (unsigned)timeout_ms);
+    return text_format(arena, "hung for %u s", (unsigned)(timeout_ms / 1000));
 }
 
 bool probe_advance(struct arena *arena, const struct prober *prober, struct probe *probe)
@@ -101,7 +108,7 @@ bool probe_advance(struct arena *arena, const struct prober *prober, struct prob
     if (reply->stage && probe->outcome != PROBE_ANSWERED && probe->outcome != PROBE_FAILED)
         probe->failure = text_format(arena, "%s while %s",
                                      ended ? os_child_exit_text(arena, probe->child)
-                                           : timeout_text(arena, probe, prober->timeout_ms),
+                                           : timeout_text(arena, prober->timeout_ms),
                                      reply->stage);
     return true;
 }
@@ -111,7 +118,7 @@ struct facts probe_facts(struct arena *arena, const struct prober *prober,
 {
     struct facts facts = facts_of(DRIVER_UNASKED, "");
     if (probe->outcome == PROBE_ANSWERED) {
-        wire_decode(arena, probe->reply.body.bytes, probe->reply.body.size, &facts, &(uint64_t){0});
+        wire_decode(arena, probe->reply.body.bytes, probe->reply.body.size, &facts);
     } else if (probe->outcome == PROBE_CRASHED && probe->reply.open_failure) {
         /* It does call the function that it lacks, which the program may yet supply. */
         facts = facts_of(DRIVER_CANNOT_OPEN, probe->reply.open_failure);

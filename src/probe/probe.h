@@ -1,6 +1,7 @@
 /* One run of clshim-probe: a child process, in which a driver's crash or hang harms nobody. */
 #pragma once
 
+#include "os/child.h"
 #include "os/stopwatch.h"
 #include "probe/reply.h"
 
@@ -10,19 +11,23 @@
 #define OPTION_THOROUGH "--thorough"         /* see driver_list_devices */
 #define OPTION_LINGER "--linger"             /* after answering, keep the driver open */
 
+/* After this long a wait is worth a message, and a helper that has not begun is given up. */
+enum { PROBE_PATIENCE_MS = 10000 };
+
 struct prober {
-    const char *helper; /* NULL if there can be no probe */
-    uint32_t timeout_ms;
+    const char *helper;  /* NULL if there can be no probe */
+    uint32_t timeout_ms; /* 0 for none */
     string_list options;
+    enum child_environment environment;
 };
 
 enum probe_outcome {
     PROBE_RUNNING,
     PROBE_ANSWERED,
     PROBE_CRASHED,     /* by a fault signal or an exit, inside the driver */
-    PROBE_HUNG,        /* inside the driver */
-    PROBE_INTERRUPTED, /* killed or left stopped from outside, or there was no process to be had */
-    PROBE_FAILED,      /* the helper is at fault, or is too unlike the program */
+    PROBE_HUNG,        /* inside the driver, for longer than the timeout */
+    PROBE_INTERRUPTED, /* killed from outside, or there was no process to be had */
+    PROBE_FAILED,      /* the helper is at fault, was left stopped, or is too unlike the program */
 };
 
 struct probe {
@@ -36,11 +41,8 @@ struct probe {
     uint64_t sampled_at_ms, cpu_ms, running_ms, stopped_ms, answered_at_ms;
 };
 
-/* What to give the helper for a driver. */
-static inline const char *driver_probe_name(const struct driver *driver)
-{
-    return driver->located ? driver->located : driver->real_path;
-}
+/* What to give the helper, so that it opens the file that this process would. */
+const char *driver_probe_name(struct arena *arena, const struct driver *driver);
 
 /* option is one more for the helper, or NULL. With several libraries, it opens them all. */
 struct probe probe_start(struct arena *arena, const struct prober *prober, const char *option,

@@ -7,10 +7,13 @@
 
 #define REPLY_GREETING "clshim-probe " WIRE_VERSION "\n"
 
-enum { FRAME_HEADER_SIZE = 3, MAX_FRAME_BYTES = 4000 };
+/* The last stage of starting a driver. */
+#define STAGE_DEVICES "listing devices"
+
+enum { FRAME_HEADER_SIZE = 3, MAX_FRAME_BYTES = 4000, MAX_VARIABLES = 2048 };
 
 enum frame {
-    FRAME_STAGE = 'S',    /* what the driver is about to be asked, as in "listing devices" */
+    FRAME_STAGE = 'S',    /* what the driver is about to be asked, such as STAGE_DEVICES */
     FRAME_VARIABLE = 'V', /* the name of one that it has read */
     FRAME_UNOPENED = 'U', /* why it did not open; what follows is a try with lazy binding */
     FRAME_BODY = 'B',     /* the next part of the result */

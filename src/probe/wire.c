@@ -1,9 +1,8 @@
 #include "probe/wire.h"
 
-#include "base/hash.h"
+#include <string.h>
 
-/* The bytes are a checksum, the key and the facts. Both ends are on one machine, so numbers keep
- * its byte order. */
+/* Both ends are on one machine, so numbers keep its byte order. */
 
 /* One description of the format serves both directions: with `in` set, the transfer_ functions
  * fill their argument, and otherwise they write it out. */
@@ -85,81 +84,33 @@ static void transfer_platform(struct wire *wire, struct platform *platform)
     TRANSFER_LIST(wire, platform->devices, MAX_DEVICES, transfer_device);
 }
 
-static void transfer_facts(struct wire *wire, struct facts *facts, uint64_t *key)
+static void transfer_facts(struct wire *wire, struct facts *facts)
 {
-    transfer_bytes(wire, key, sizeof *key);
     facts->status = transfer_number(wire, facts->status, DRIVER_STATUS_COUNT - 1);
     transfer_text(wire, &facts->reason);
     transfer_text(wire, &facts->soname);
     facts->load_ms = transfer_number(wire, facts->load_ms, UINT32_MAX);
-    transfer_flag(wire, &facts->binds_lazily);
     TRANSFER_LIST(wire, facts->platforms, MAX_PLATFORMS, transfer_platform);
-    TRANSFER_LIST(wire, facts->variables, MAX_VARIABLES, transfer_text);
 }
 
-static uint64_t checksum_of(const char *payload, size_t size)
-{
-    return hash_bytes(hash_text(HASH_START, WIRE_VERSION), payload, size);
-}
-
-struct buffer wire_encode(struct arena *arena, const struct facts *facts, uint64_t key)
+struct buffer wire_encode(struct arena *arena, const struct facts *facts)
 {
     struct wire wire = {.arena = arena};
     struct facts copy = *facts;
-    uint64_t checksum = 0;
-    transfer_bytes(&wire, &checksum, sizeof checksum);
-    transfer_facts(&wire, &copy, &key);
-    checksum = checksum_of(wire.out.bytes + sizeof checksum, wire.out.size - sizeof checksum);
-    memcpy(wire.out.bytes, &checksum, sizeof checksum);
+    transfer_facts(&wire, &copy);
     return wire.out;
 }
 
-bool wire_decode(struct arena *arena, const char *bytes, size_t size, struct facts *facts,
-                 uint64_t *key)
+bool wire_decode(struct arena *arena, const char *bytes, size_t size, struct facts *facts)
 {
-    uint64_t checksum, key_read = 0;
-    if (size < sizeof checksum)
+    if (!size)
         return false;
-    memcpy(&checksum, bytes, sizeof checksum);
-    struct wire wire = {.arena = arena, .in = bytes + sizeof checksum, .end = bytes + size};
-    if (checksum != checksum_of(wire.in, size - sizeof checksum))
-        return false;
+    struct wire wire = {.arena = arena, .in = bytes, .end = bytes + size};
     struct facts read = {0};
-    transfer_facts(&wire, &read, &key_read);
+    transfer_facts(&wire, &read);
     if (wire.broken || wire.in != wire.end ||
         (read.status == DRIVER_WORKS) != (read.platforms.count > 0))
         return false;
     *facts = read;
-    *key = key_read;
     return true;
-}
-
-uint64_t platforms_stamp(const struct facts *facts)
-{
-    uint64_t stamp = facts->status;
-    FOR_EACH (platform, facts->platforms) {
-        stamp = hash_text(hash_text(stamp, platform->name), platform->vendor);
-        stamp = hash_text(hash_text(stamp, platform->version), platform->suffix);
-    }
-    return stamp;
-}
-
-uint64_t devices_stamp(struct arena *arena, device_list devices)
-{
-    struct wire wire = {.arena = arena};
-    FOR_EACH (device, devices) {
-        struct device copy =
-            *device;           /* a transfer writes to it, and other threads may be reading */
-        copy.memory_bytes = 0; /* a driver may go by what is free just now */
-        transfer_device(&wire, &copy);
-    }
-    return hash_bytes(HASH_START, wire.out.bytes, wire.out.size);
-}
-
-uint64_t facts_stamp(struct arena *arena, const struct facts *facts)
-{
-    uint64_t stamp = platforms_stamp(facts);
-    FOR_EACH (platform, facts->platforms)
-        stamp = HASH_NUMBERS(stamp, devices_stamp(arena, platform->devices));
-    return stamp;
 }

@@ -31,12 +31,16 @@ static void log_driver(struct arena *arena, const struct settings *settings,
 {
     const struct log *log = &settings->log;
     const struct facts *facts = &driver->facts;
-    if (is_fatal(facts->status))
+    const char *label = is_fatal(facts->status) ? driver_label(arena, driver) : NULL;
+    if (facts->status == DRIVER_HUNG)
         log_line(arena, log, LOG_WARN,
-                 "driver %s (%s) %s, and is left out; %s, or set %s to load it anyway",
-                 driver_label(arena, driver), driver->real_path, facts->reason,
-                 facts->status == DRIVER_HUNG ? "run clshim-list to try it again"
-                                              : "run clshim-list --doctor for a fix",
+                 "driver %s (%s) %s, and is left out; to wait for it, unset probe_timeout", label,
+                 driver->real_path, facts->reason);
+    else if (facts->status == DRIVER_CRASHED)
+        log_line(arena, log, LOG_WARN,
+                 "driver %s (%s) %s, and is left out; run clshim-list --doctor for a fix, or set "
+                 "%s to load it anyway",
+                 label, driver->real_path, facts->reason,
                  settings->privilege == UNPRIVILEGED ? "CLSHIM_PROBE=off"
                                                      : "the machine's probe = off");
     else if (facts->status != DRIVER_WORKS && log->level >= LOG_INFO)
@@ -52,6 +56,9 @@ static void log_decisions(struct arena *arena, const struct startup *startup)
         const struct ranked_platform *ranked_platform = &ranking->platforms.items[i];
         log_line(arena, &settings->log, LOG_INFO, "platform %zu is %s, from %s", i,
                  ranked_platform->platform->name, ranked_platform->driver->real_path);
+        if (slot_of(startup, ranked_platform->driver)->state == TO_LIST)
+            log_line(arena, &settings->log, LOG_INFO,
+                     "platform %zu lists its devices only when the program asks", i);
         FOR_EACH (ranked, ranked_platform->devices)
             log_line(
                 arena, &settings->log, LOG_INFO, "device %zu.%td is %s: %s", i,
@@ -74,7 +81,7 @@ void log_startup(struct arena *arena, const struct startup *startup)
         log_driver(arena, settings, driver);
     if (settings->log.level >= LOG_INFO)
         log_decisions(arena, startup);
-    if (only->selectors.count && !startup->ranking.devices.count)
+    if (only->selectors.count && !startup->ranking.platforms.count)
         log_line(arena, &settings->log, LOG_WARN,
                  "%s: \"only\" (%s) leaves no device; run clshim-list to see why", only->origin,
                  rule_text(arena, only));

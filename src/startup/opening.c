@@ -6,13 +6,29 @@
 
 #include <string.h>
 
-static const struct driver *rival_of(const struct startup *startup, const struct driver *driver,
-                                     const struct open_driver *open, const char *soname)
+static struct facts facts_of_second_build(struct arena *arena, const struct driver *first)
+{
+    return facts_of(DRIVER_OTHER_BUILD,
+                    text_format(arena, "the same driver is already open: %s", first->real_path));
+}
+
+/* The driver that came earlier and cannot share a process with this one, or NULL. */
+static const struct driver *conflicting_build(const struct startup *startup,
+                                              const struct driver *driver, const char *soname)
+{
+    if (!*soname || !driver_has_trait(driver, NULL, TRAIT_ONE_BUILD))
+        return NULL;
+    FOR_EACH (other, startup->drivers)
+        if (strcmp(soname, other->facts.soname) == 0)
+            return other;
+    return NULL;
+}
+
+static const struct driver *holder_of(const struct startup *startup,
+                                      const struct os_library *library)
 {
     FOR_EACH (other, startup->slots)
-        if (other->open && (other->open->library == open->library ||
-                            (*soname && strcmp(soname, other->driver->facts.soname) == 0 &&
-                             driver_has_trait(driver, NULL, TRAIT_ONE_BUILD))))
+        if (other->open && other->open->library == library)
             return other->driver;
     return NULL;
 }
@@ -32,34 +48,47 @@ static struct facts open_driver(struct arena *arena, const struct startup *start
                                 struct driver_slot *slot)
 {
     const struct driver *driver = slot->driver;
+    const char *name = name_to_open(startup, driver);
     struct facts facts;
-    struct open_driver *open = driver_load(arena, name_to_open(startup, driver), OPEN_NOW, &facts);
-    /* That risks the program, so only where a probe survived it, or none was asked. */
-    if (facts.status == DRIVER_CANNOT_OPEN &&
-        (driver->facts.binds_lazily || driver->facts.status == DRIVER_UNASKED))
-        open = driver_load(arena, name_to_open(startup, driver), OPEN_LAZILY, &facts);
+    struct open_driver *open = driver_load(arena, name, OPEN_NOW, &facts);
+    /* A driver may have an undefined function that it never calls. If the probe has just crashed,
+     * this one does call it. */
+    if (facts.status == DRIVER_CANNOT_OPEN && slot->probe.outcome != PROBE_CRASHED)
+        open = driver_load(arena, name, OPEN_LAZILY, &facts);
     if (!open)
         return driver->facts.status == DRIVER_WRONG_ARCHITECTURE ? driver->facts : facts;
-    const struct driver *rival = rival_of(startup, driver, open, facts.soname);
-    if (rival) {
+    const struct driver *first = holder_of(startup, open->library);
+    if (!first)
+        first = conflicting_build(startup, driver, facts.soname);
+    if (first) {
         os_library_close(open->library);
-        return facts_of(
-            DRIVER_OTHER_BUILD,
-            text_format(arena, "the same driver is already open: %s", rival->real_path));
+        return facts_of_second_build(arena, first);
     }
     slot->open = open;
     driver_ask_platforms(arena, open, &facts);
     return facts;
 }
 
+/* A tool takes the probe's answer for what a program would get by opening the driver. */
+static void take_probed_facts(struct arena *arena, const struct startup *startup,
+                              struct driver_slot *slot)
+{
+    struct driver *driver = slot->driver;
+    const struct driver *first = conflicting_build(startup, driver, slot->probed_facts.soname);
+    driver->facts = first ? facts_of_second_build(arena, first) : slot->probed_facts;
+    slot->state = driver->facts.status == DRIVER_WORKS ? READY : LEFT_OUT;
+}
+
 void opening_begin(struct arena *arena, struct startup *startup, struct driver_slot *slot)
 {
+    if (startup->user == FOR_TOOL && slot->probed_facts.status != DRIVER_UNASKED) {
+        take_probed_facts(arena, startup, slot);
+        return;
+    }
     startup->opening = slot;
-    startup->last_called = slot->driver->real_path;
     if (slot->open)
         return; /* by the loader beneath the layer */
     log_line(arena, &startup->settings.log, LOG_DEBUG, "%s: opening", slot->driver->real_path);
-    slot->marked = entry_enter(arena, slot->entry);
     uint64_t start_ms = os_now_ms();
     slot->own_facts = open_driver(arena, startup, slot);
     slot->own_facts.load_ms = (uint32_t)(os_now_ms() - start_ms);
@@ -68,34 +97,19 @@ void opening_begin(struct arena *arena, struct startup *startup, struct driver_s
 void opening_finish(struct arena *arena, struct startup *startup)
 {
     struct driver_slot *slot = startup->opening;
-    struct facts *facts = &slot->own_facts;
     startup->opening = NULL;
     if (slot->open)
-        driver_adopt_platforms(arena, slot->open, startup->settings.assume_icd, facts);
-    entry_leave(arena, slot->entry, slot->marked);
-    entry_check_platforms(arena, slot->entry, facts);
-    if (slot->state == TO_OPEN_IF_SHOWN &&
-        platforms_stamp(&slot->driver->facts) == platforms_stamp(facts)) {
-        slot->state = READY;
-    } else {
-        slot->driver->facts = *facts;
-        slot->state = facts->status == DRIVER_WORKS ? TO_LIST : LEFT_OUT;
-    }
+        driver_adopt_platforms(arena, slot->open, startup->settings.assume_icd, &slot->own_facts);
+    slot->driver->facts = slot->own_facts;
+    slot->state = slot->own_facts.status == DRIVER_WORKS ? TO_LIST : LEFT_OUT;
 }
 
-void opening_list(struct arena *arena, struct startup *startup, struct driver_slot *slot,
-                  bool thorough)
+void opening_list(struct arena *arena, const struct startup *startup, struct driver_slot *slot)
 {
     struct facts *facts = &slot->driver->facts;
-    startup->last_called = slot->driver->real_path;
-    bool marked = entry_enter(arena, slot->entry);
     uint64_t start_ms = os_now_ms();
-    driver_list_devices(arena, slot->open, thorough, facts);
+    driver_list_devices(arena, slot->open, startup_needs_memory(startup), facts);
     facts->load_ms += (uint32_t)(os_now_ms() - start_ms);
-    entry_leave(arena, slot->entry, marked);
-    for (size_t i = 0; i < facts->platforms.count; i++)
-        entry_check_devices(arena, slot->entry, i, facts->platforms.items[i].devices);
-    slot->listed = true;
     slot->state = READY;
 }
 

@@ -1,9 +1,14 @@
 #include "startup/probing.h"
 
 #include "os/child.h"
-#include "os/system.h"
+#include "os/store.h"
+#include "policy/explain.h"
+#include "policy/unique.h"
+#include "probe/marker.h"
 
-void probing_set_up(struct arena *arena, struct startup *startup, bool with_cache)
+#include <string.h>
+
+void probing_set_up(struct arena *arena, struct startup *startup)
 {
     const struct settings *settings = &startup->settings;
     struct helper_file helper = startup->library_path
@@ -16,70 +21,91 @@ void probing_set_up(struct arena *arena, struct startup *startup, bool with_cach
     startup->prober = (struct prober){helper.path, .timeout_ms = settings->probe_timeout_ms};
     if (settings->assume_icd)
         *LIST_ADD(arena, startup->prober.options) = OPTION_ASSUME_ICD;
-    if (rules_need_memory(&settings->rules))
+    if (startup_needs_memory(startup))
         *LIST_ADD(arena, startup->prober.options) = OPTION_THOROUGH;
-    if (with_cache && settings->privilege == UNPRIVILEGED)
-        startup->cache = cache_open(arena, settings, startup->library_path, true);
-    if (with_cache && !startup->cache)
+}
+
+void probing_open_cache(struct arena *arena, struct startup *startup)
+{
+    const struct settings *settings = &startup->settings;
+    if (!settings_allow_cache(settings))
+        return;
+    startup->cache = cache_open(arena, settings, startup->library_path, CACHE_WRITABLE);
+    /* Without a marker, a driver that begins to crash would take one program after another. */
+    if (startup->cache && startup->user == FOR_PROGRAM) {
+        startup->marker = marker_create(arena, startup->cache->folder);
+        startup->cache = startup->marker ? startup->cache : NULL;
+    }
+    if (!startup->cache)
         log_line(arena, &settings->log, LOG_INFO,
                  "there is no writable cache, so every start probes");
 }
 
-/* That a driver had nothing to show may have been the fault of a moment, or of the probe's
- * process, and it is cheap to ask again. */
-bool facts_predict_devices(const struct facts *facts)
+void probing_request(struct arena *arena, struct startup *startup, struct driver_slot *slot)
 {
-    bool predict = os_probe_predicts_devices && facts->status == DRIVER_WORKS;
-    FOR_EACH (platform, facts->platforms)
-        predict &= platform->devices.count > 0;
-    return predict;
-}
-
-static void take_facts(struct driver_slot *slot, struct facts facts)
-{
-    slot->driver->facts = facts;
-    if (is_fatal(facts.status))
-        slot->state = LEFT_OUT;
-    else if (facts.status == DRIVER_UNASKED || facts.status == DRIVER_CANNOT_OPEN)
-        slot->state = TO_OPEN_FIRST;
-    else if (facts_predict_devices(&facts) && !(slot->entry && slot->entry->disputed))
-        slot->state = TO_OPEN_IF_SHOWN;
+    if (startup->user == FOR_PROGRAM && startup->cache &&
+        cache_has_pass(arena, startup->cache, slot->driver))
+        log_line(arena, &startup->settings.log, LOG_DEBUG, "%s: has passed before",
+                 slot->driver->real_path);
     else
-        slot->state = TO_OPEN_LAST;
+        slot->state = TO_PROBE;
 }
 
-void probing_begin(struct arena *arena, struct startup *startup, struct driver_slot *slot,
-                   bool afresh)
+/* Under the layer, the program's loader has opened the driver and got its platforms. If the probe
+ * fails to do that much, the probe is at fault: it may be waiting for a lock that the program
+ * holds.
+ */
+static bool is_behind_the_program(const struct driver_slot *slot)
 {
-    slot->state = TO_PROBE;
-    if (startup->cache && slot->driver->located)
-        slot->entry = cache_look_up(arena, startup->cache, slot->driver);
-    if (slot->entry && slot->entry->from_cache && !afresh)
-        take_facts(slot, slot->entry->facts);
+    const char *stage = slot->probe.reply.stage;
+    return slot->open && !(stage && strcmp(stage, STAGE_DEVICES) == 0);
 }
 
-/* While other processes get through the driver, the probe stands in line and has not hung. But
- * they may be on another GPU, so that is not believed for ever. */
-static bool is_queueing(struct arena *arena, const struct startup *startup,
-                        struct driver_slot *slot)
+/* Slow cannot be told from hung, so a program waits, as under other loaders, and says what for. */
+static void mind_long_wait(struct arena *arena, const struct startup *startup,
+                           struct driver_slot *slot)
 {
-    enum { MOST_TIMEOUTS = 20 };
-    int64_t idle_ms = slot->entry ? cache_idle_ms(arena, slot->entry) : INT64_MAX;
-    int64_t timeout_ms = startup->prober.timeout_ms;
-    if (idle_ms >= timeout_ms || slot->queued_ms >= MOST_TIMEOUTS * (uint64_t)timeout_ms)
-        return false;
-    slot->queued_ms += slot->probe.running_ms - (uint64_t)idle_ms;
-    slot->probe.running_ms = (uint64_t)idle_ms;
-    slot->probe.outcome = PROBE_RUNNING;
-    return true;
+    const struct probe *probe = &slot->probe;
+    if (slot->wait_is_logged || probe->stopwatch.elapsed_ms < PROBE_PATIENCE_MS ||
+        !probe->reply.stage || probe->reply.complete)
+        return;
+    if (is_behind_the_program(slot)) {
+        slot->probe.outcome = PROBE_FAILED;
+        return;
+    }
+    slot->wait_is_logged = true;
+    log_line(arena, &startup->settings.log, LOG_WARN,
+             "still waiting for driver %s (%s), which is %s; the rule \"hide += %s\" would leave "
+             "it out",
+             driver_label(arena, slot->driver), slot->driver->real_path, probe->reply.stage,
+             unique_driver_selector(arena, &startup->drivers, slot->driver));
+}
+
+static void record_outcome(struct arena *arena, const struct startup *startup,
+                           struct driver_slot *slot)
+{
+    const struct facts *facts = &slot->probed_facts;
+    const struct log *log = &startup->settings.log;
+    if (facts->status == DRIVER_UNASKED) {
+        log_line(arena, log, LOG_INFO, "%s: clshim-probe failed, so it is opened without a probe",
+                 slot->driver->real_path);
+        return;
+    }
+    log_line(arena, log, LOG_DEBUG, "%s: probed", slot->driver->real_path);
+    bool passed = slot->probe.outcome == PROBE_ANSWERED && !is_fatal(facts->status);
+    if (startup->cache && passed)
+        cache_add_pass(arena, startup->cache, slot->driver, facts->variables);
+    else if (startup->cache)
+        cache_remove_pass(arena, startup->cache, slot->driver);
 }
 
 static void conclude(struct arena *arena, struct startup *startup, struct driver_slot *slot)
 {
     /* A driver that is killed every time may be the cause itself, as when it uses up the memory. */
     enum { CRASHES_THAT_CONFIRM = 2, MOST_ATTEMPTS = 4 };
-    const struct log *log = &startup->settings.log;
     struct facts facts = probe_facts(arena, &startup->prober, &slot->probe);
+    if (is_fatal(facts.status) && is_behind_the_program(slot))
+        facts = facts_of(DRIVER_UNASKED, "");
     bool interrupted = slot->probe.outcome == PROBE_INTERRUPTED;
     bool failed = !slot->probe.child || (!interrupted && facts.status == DRIVER_CRASHED);
     if (!slot->probe.lingers || slot->probe.outcome != PROBE_ANSWERED)
@@ -87,21 +113,16 @@ static void conclude(struct arena *arena, struct startup *startup, struct driver
     slot->crashes += failed;
     if ((interrupted || failed) && slot->crashes < CRASHES_THAT_CONFIRM &&
         slot->attempts < MOST_ATTEMPTS) {
-        log_line(arena, log, LOG_DEBUG, "%s: to be probed again, alone: %s",
+        log_line(arena, &startup->settings.log, LOG_DEBUG, "%s: to be probed again, alone: %s",
                  slot->driver->real_path, *facts.reason ? facts.reason : "the probe was cut short");
         slot->state = TO_PROBE;
         return;
     }
-    if (facts.status == DRIVER_UNASKED) {
-        log_line(arena, log, LOG_INFO, "%s: clshim-probe failed, so it is opened without a probe",
-                 slot->driver->real_path);
-        slot->entry = NULL;
-    } else {
-        log_line(arena, log, LOG_DEBUG, "%s: probed", slot->driver->real_path);
-    }
-    if (slot->entry)
-        cache_store(arena, slot->entry, &facts);
-    take_facts(slot, facts);
+    slot->probed_facts = facts;
+    record_outcome(arena, startup, slot);
+    slot->state = is_fatal(facts.status) ? LEFT_OUT : TO_OPEN;
+    if (is_fatal(facts.status))
+        slot->driver->facts = facts;
 }
 
 /* Any attempt after the first runs alone, in case the others had used up some limit. */
@@ -118,7 +139,7 @@ static bool has_room_for(const struct startup *startup, const struct driver_slot
 
 static void start(struct arena *arena, const struct startup *startup, struct driver_slot *slot)
 {
-    const char *library = driver_probe_name(slot->driver);
+    const char *library = driver_probe_name(arena, slot->driver);
     bool linger = driver_has_trait(slot->driver, NULL, TRAIT_FASTER_WHEN_SHARED);
     slot->probe = probe_start(arena, &startup->prober, linger ? OPTION_LINGER : NULL,
                               (string_list){&library, .count = 1});
@@ -134,11 +155,12 @@ bool probing_step(struct arena *arena, struct startup *startup)
         pending += slot->state == TO_PROBE || slot->state == PROBING;
         if (slot->state == TO_PROBE && has_room_for(startup, slot))
             start(arena, startup, slot);
-        if (slot->state == PROBING && probe_advance(arena, &startup->prober, &slot->probe) &&
-            !(slot->probe.outcome == PROBE_HUNG && is_queueing(arena, startup, slot)))
+        if (slot->state == PROBING && probe_advance(arena, &startup->prober, &slot->probe))
             conclude(arena, startup, slot);
-        if (slot->state == PROBING)
+        if (slot->state == PROBING) {
+            mind_long_wait(arena, startup, slot);
             children[running++] = slot->probe.child;
+        }
         unfinished += slot->state == TO_PROBE || slot->state == PROBING;
     }
     if (running)
@@ -148,8 +170,16 @@ bool probing_step(struct arena *arena, struct startup *startup)
     return pending;
 }
 
-void probing_stop(const struct startup *startup)
+static void remove_marker(struct arena *scratch, void *startup)
+{
+    os_remove(scratch, ((const struct startup *)startup)->marker);
+}
+
+void probing_end(struct startup *startup)
 {
     FOR_EACH (slot, startup->slots)
         probe_stop(&slot->probe);
+    if (startup->marker)
+        arena_try_scratch(remove_marker, startup);
+    startup->marker = NULL;
 }

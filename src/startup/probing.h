@@ -1,15 +1,16 @@
-/* Facts on drivers, from the cache or else from probes that run side by side. */
+/* Start-up's probes, which run side by side. For a program, each answers one question: does this
+ * driver crash as it starts? */
 #pragma once
 
 #include "startup/state.h"
 
-/* Sets up the prober, or says why there is none. */
-void probing_set_up(struct arena *arena, struct startup *startup, bool with_cache);
-/* For a driver that nothing has been asked of. Unless afresh, the cache may save the probe. */
-void probing_begin(struct arena *arena, struct startup *startup, struct driver_slot *slot,
-                   bool afresh);
+/* Sets up the prober, or says in why_unprotected why there is none. */
+void probing_set_up(struct arena *arena, struct startup *startup);
+/* For a startup that has a prober. */
+void probing_open_cache(struct arena *arena, struct startup *startup);
+/* For a driver that is TO_OPEN: has it probed first, unless the cache saves that. */
+void probing_request(struct arena *arena, struct startup *startup, struct driver_slot *slot);
 /* Takes a few milliseconds at most. False if no driver was left to probe. */
 bool probing_step(struct arena *arena, struct startup *startup);
-void probing_stop(const struct startup *startup);
-/* Whether a program may rank or hide a driver by these facts, without asking it. */
-bool facts_predict_devices(const struct facts *facts);
+/* Ends the probes that still run, and removes the marker. Never fails for lack of memory. */
+void probing_end(struct startup *startup);

@@ -1,17 +1,17 @@
 #include "startup/startup.h"
 
 #include "discovery/discover.h"
+#include "os/child.h"
 #include "os/library.h"
 #include "os/system.h"
 #include "policy/builds.h"
 #include "policy/explain.h"
 #include "policy/identity.h"
+#include "policy/savings.h"
 #include "settings/configure.h"
 #include "startup/logging.h"
 #include "startup/opening.h"
 #include "startup/probing.h"
-
-#include <string.h>
 
 void startup_configure(struct arena *arena, struct startup *startup)
 {
@@ -23,20 +23,60 @@ void startup_configure(struct arena *arena, struct startup *startup)
     startup->settings.problems = (problem_list){0};
 }
 
-void startup_add_drivers(struct arena *arena, struct startup *startup, driver_list found)
+static adapter_list load_adapters(struct arena *arena, struct startup *startup)
+{
+    const struct settings *settings = &startup->settings;
+    if (!startup->has_adapters)
+        startup->adapters = os_adapters(arena, rules_have(&settings->rules, TERM_NAME) ||
+                                                   settings->log.level >= LOG_INFO);
+    startup->has_adapters = true;
+    return startup->adapters;
+}
+
+/* Marks a GPU maker's driver as excluded, if the rules hide all that it could offer. */
+static bool exclude_by_gpus(struct arena *arena, struct startup *startup, struct driver *driver)
 {
     const struct rules *rules = &startup->settings.rules;
-    FOR_EACH (driver, found) {
-        struct ranked_device why;
-        if (rules_exclude(rules, (struct candidate){.driver = driver}, &why))
-            driver->facts = facts_of(DRIVER_EXCLUDED, explain_rank(arena, &why, rules));
-        /* The program's RPATH may lead a bare name to a build that does fit. */
-        const char *name = driver->registrations.items[0].library;
-        bool may_open =
-            driver->facts.status == DRIVER_UNASKED ||
-            (driver->facts.status == DRIVER_WRONG_ARCHITECTURE && text_file_name(name) == name);
-        *LIST_ADD(arena, startup->drivers) = *driver;
-        LIST_ADD(arena, startup->slots)->state = may_open ? TO_OPEN_FIRST : LEFT_OUT;
+    if (!rules_may_hide(rules) || !driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
+        return false;
+    /* DXGI's list lacks the cards that only compute. */
+    adapter_list all_gpus = os_is_windows ? (adapter_list){0} : load_adapters(arena, startup);
+    struct ranked_device why;
+    if (!rules_hide_all_it_offers(rules, driver, all_gpus, &why))
+        return false;
+    driver->facts =
+        facts_of(DRIVER_EXCLUDED, text_format(arena, "any GPU that it could offer is %s",
+                                              explain_rank(arena, &why, rules)));
+    return true;
+}
+
+static enum driver_state first_state(struct arena *arena, struct startup *startup,
+                                     struct driver *driver)
+{
+    const struct rules *rules = &startup->settings.rules;
+    struct ranked_device why;
+    if (rules_exclude(rules, (struct candidate){.driver = driver}, &why))
+        driver->facts = facts_of(DRIVER_EXCLUDED, explain_rank(arena, &why, rules));
+    else if (startup->user == FOR_PROGRAM && driver->facts.status == DRIVER_UNASKED)
+        exclude_by_gpus(arena, startup, driver);
+    /* The program's RPATH may lead a bare name to a build that does fit. */
+    const char *name = driver->registrations.items[0].library;
+    bool may_open =
+        driver->facts.status == DRIVER_UNASKED ||
+        (driver->facts.status == DRIVER_WRONG_ARCHITECTURE && text_file_name(name) == name);
+    return may_open ? TO_OPEN : LEFT_OUT;
+}
+
+void startup_add_drivers(struct arena *arena, struct startup *startup, driver_list found)
+{
+    /* The preferred ones first, as far as their names tell: some drivers load only ahead of others.
+     */
+    ranked_list order = rank_unopened(arena, &found, &startup->settings.rules);
+    FOR_EACH (ranked, order) {
+        struct driver driver = *ranked->candidate.driver;
+        enum driver_state state = first_state(arena, startup, &driver);
+        *LIST_ADD(arena, startup->drivers) = driver;
+        LIST_ADD(arena, startup->slots)->state = state;
     }
     FOR_EACH (driver, startup->drivers)
         slot_of(startup, driver)->driver = driver;
@@ -45,23 +85,20 @@ void startup_add_drivers(struct arena *arena, struct startup *startup, driver_li
 void startup_find_drivers(struct arena *arena, struct startup *startup)
 {
     struct settings *settings = &startup->settings;
-    startup_add_drivers(arena, startup, discover(arena, settings, (string_list){0}));
-    startup_add_drivers(arena, startup,
-                        discover_unregistered(arena, settings, &startup->drivers, true));
+    driver_list found = discover(arena, settings, (string_list){0});
+    driver_list named = discover_unregistered(arena, settings, &found, true);
+    FOR_EACH (driver, named)
+        *LIST_ADD(arena, found) = *driver;
+    startup_add_drivers(arena, startup, found);
     startup->may_add_drivers = true;
 }
 
-/* A library that we could not locate most likely is not there, and cannot be cached, so a program
- * would pay for its probe at every start. The linker's $LIB and $ORIGIN are another matter. */
-static void probe_new_drivers(struct arena *arena, struct startup *startup)
+void startup_request_probes(struct arena *arena, struct startup *startup)
 {
-    FOR_EACH (slot, startup->slots) {
-        const struct driver *driver = slot->driver;
-        if (startup->prober.helper && slot->state == TO_OPEN_FIRST &&
-            driver->facts.status == DRIVER_UNASKED &&
-            (driver->located || strchr(driver->real_path, '$')))
-            probing_begin(arena, startup, slot, false);
-    }
+    FOR_EACH (slot, startup->slots)
+        if (startup->prober.helper && slot->state == TO_OPEN &&
+            slot->driver->facts.status == DRIVER_UNASKED)
+            probing_request(arena, startup, slot);
 }
 
 void startup_protect(struct arena *arena, struct startup *startup, enum privilege most)
@@ -71,119 +108,124 @@ void startup_protect(struct arena *arena, struct startup *startup, enum privileg
         startup->why_unprotected = "the process is privileged";
     else if (!settings->probe)
         startup->why_unprotected = "probe is off";
+    else if (os_has_own_sandbox(arena))
+        startup->why_unprotected = "the process has a seccomp filter, which may forbid a child";
     else
-        probing_set_up(arena, startup, true);
-    if (startup->why_unprotected)
+        probing_set_up(arena, startup);
+    if (startup->why_unprotected) {
         log_line(arena, &settings->log, LOG_INFO, "drivers are opened without a probe: %s",
                  startup->why_unprotected);
-    else if (!os_loader_is_global())
+        return;
+    }
+    if (!os_loader_is_global())
         *LIST_ADD(arena, startup->prober.options) = OPTION_LOCAL_LOADER;
-    probe_new_drivers(arena, startup);
+    startup->prober.environment = ENVIRONMENT_AS_LINKED;
+    probing_open_cache(arena, startup);
+    startup_request_probes(arena, startup);
+}
+
+static bool has_gpu(const driver_list *drivers)
+{
+    FOR_EACH (driver, *drivers)
+        FOR_EACH (platform, driver->facts.platforms)
+            if (any_is_gpu(platform->devices))
+                return true;
+    return false;
 }
 
 /* DXGI is slow to load, and sysfs is long on a server. */
 static bool needs_adapters(const struct startup *startup)
 {
     const struct rules *rules = &startup->settings.rules;
-    if (os_is_windows)
-        return rules_have(rules, TERM_ID) || rules_have(rules, TERM_LUID) ||
-               rules_have(rules, TERM_ADAPTER) || rules_have(rules, TERM_SYSTEM) ||
-               rules->gpu_preference || adapters_register_two_builds(&startup->drivers);
-    bool may_have_gpu = false;
-    FOR_EACH (slot, startup->slots)
-        FOR_EACH (platform, slot->driver->facts.platforms) {
-            may_have_gpu |= slot->state == TO_LIST;
-            FOR_EACH (device, platform->devices)
-                may_have_gpu |= (device->type & TYPE_GPU) != 0;
-        }
-    return may_have_gpu;
+    if (!os_is_windows)
+        return has_gpu(&startup->drivers);
+    return rules_have(rules, TERM_ID) || rules_have(rules, TERM_LUID) ||
+           rules_have(rules, TERM_ADAPTER) || rules_have(rules, TERM_SYSTEM) ||
+           rules->gpu_preference || adapters_register_two_builds(&startup->drivers) ||
+           (driver_that_starts_threads(&startup->drivers) && has_gpu(&startup->drivers));
 }
 
 void startup_rank(struct arena *arena, struct startup *startup)
 {
-    const struct settings *settings = &startup->settings;
-    if (!startup->has_adapters && needs_adapters(startup)) {
-        startup->adapters = os_adapters(arena, rules_have(&settings->rules, TERM_NAME) ||
-                                                   settings->log.level >= LOG_INFO);
-        startup->has_adapters = true;
-    }
+    const struct rules *rules = &startup->settings.rules;
+    if (needs_adapters(startup))
+        load_adapters(arena, startup);
+    struct driver *threaded = driver_that_starts_threads(&startup->drivers);
+    FOR_EACH (driver, startup->drivers)
+        driver->lists_later = driver == threaded;
     startup->candidates = identify(arena, &startup->drivers, startup->adapters);
-    startup->ranking = rank(arena, startup->candidates, &settings->rules);
+    startup->ranking = rank(arena, startup->candidates, rules);
+    if (threaded && !can_list_later(threaded, &startup->ranking, startup->adapters, rules)) {
+        threaded->lists_later = false;
+        startup->ranking = rank(arena, startup->candidates, rules);
+    }
 }
 
-/* As far as their names allow, the preferred one. */
-static struct driver_slot *best_in(struct arena *arena, const struct startup *startup,
-                                   enum driver_state state)
+static struct driver_slot *first_in(const struct startup *startup, enum driver_state state)
 {
-    ranked_list order = rank_unopened(arena, &startup->drivers, &startup->settings.rules);
-    FOR_EACH (ranked, order)
-        if (slot_of(startup, ranked->candidate.driver)->state == state)
-            return slot_of(startup, ranked->candidate.driver);
+    FOR_EACH (slot, startup->slots)
+        if (slot->state == state)
+            return slot;
     return NULL;
 }
 
-/* Best first, because some drivers load only ahead of others. */
-static struct driver_slot *best_visible_unopened(const struct startup *startup)
+/* Not a driver that starts threads: whether that one must list its devices depends on the others'.
+ */
+static struct driver_slot *next_to_list(const struct startup *startup)
+{
+    FOR_EACH (slot, startup->slots)
+        if (slot->state == TO_LIST &&
+            !driver_has_trait(slot->driver, slot->driver->facts.platforms.items,
+                              TRAIT_STARTS_THREADS))
+            return slot;
+    return NULL;
+}
+
+/* A tool has asked the drivers that programs leave closed, in order to show their hidden devices.
+ * If such a driver has a platform left, such as an empty one, the tool must not show that either.
+ * True if the ranking is now out of date. */
+static bool exclude_as_programs_do(struct arena *arena, struct startup *startup)
 {
     FOR_EACH (ranked, startup->ranking.platforms) {
         struct driver_slot *slot = slot_of(startup, ranked->driver);
-        if (slot->state == TO_OPEN_IF_SHOWN || slot->state == TO_OPEN_LAST)
-            return slot;
-    }
-    return NULL;
-}
-
-static bool open_next(struct arena *arena, struct startup *startup)
-{
-    struct driver_slot *slot = best_in(arena, startup, TO_OPEN_FIRST);
-    if (!slot && !startup->candidates.count)
-        startup_rank(arena, startup);
-    slot = slot ? slot : best_visible_unopened(startup);
-    slot = slot ? slot : best_in(arena, startup, TO_OPEN_LAST);
-    if (slot)
-        opening_begin(arena, startup, slot);
-    return slot != NULL;
-}
-
-/* A lone platform that no rule can hide needs no rank, so its devices can wait for the program. */
-static bool ranking_needs_devices(const struct startup *startup)
-{
-    size_t platforms = 0;
-    FOR_EACH (driver, startup->drivers)
-        platforms += driver->facts.platforms.count;
-    return platforms > 1 || rules_may_hide(&startup->settings.rules);
-}
-
-static bool list_next(struct arena *arena, struct startup *startup)
-{
-    FOR_EACH (slot, startup->slots)
-        if (slot->state == TO_LIST) {
-            opening_list(arena, startup, slot, rules_need_memory(&startup->settings.rules));
+        if (exclude_by_gpus(arena, startup, slot->driver)) {
+            slot->state = LEFT_OUT;
             return true;
         }
+    }
     return false;
 }
 
-/* For a program that would get no device: the cache may have hidden a driver wrongly, or an
- * unregistered one may do. False if nothing is left to try. */
-static bool try_harder(struct arena *arena, struct startup *startup)
+/* For a program that would get no device. False if no other driver is installed. */
+static bool try_unregistered_drivers(struct arena *arena, struct startup *startup)
 {
-    bool reprobes = false;
-    FOR_EACH (slot, startup->slots)
-        if (slot->state == TO_OPEN_IF_SHOWN && slot->entry && slot->entry->from_cache) {
-            slot->state = TO_PROBE;
-            reprobes = true;
-        }
-    if (reprobes || !startup->may_add_drivers)
-        return reprobes;
     driver_list found = discover_unregistered(arena, &startup->settings, &startup->drivers, false);
-    if (found.count && list_next(arena, startup))
-        return true; /* a lone platform may have devices after all */
+    if (!found.count)
+        return false;
+    struct driver_slot *unlisted = first_in(startup, TO_LIST);
+    if (unlisted) {
+        opening_list(arena, startup, unlisted); /* it may have a device after all */
+        return true;
+    }
     startup->may_add_drivers = false;
     startup_add_drivers(arena, startup, found);
-    startup->candidates = (candidate_list){0}; /* the drivers have moved */
-    probe_new_drivers(arena, startup);
+    startup_request_probes(arena, startup);
     return true;
+}
+
+/* With all other drivers listed: false if the ranking that this makes is final. */
+static bool rank_and_review(struct arena *arena, struct startup *startup)
+{
+    startup_rank(arena, startup);
+    struct driver_slot *unlisted = first_in(startup, TO_LIST);
+    if (unlisted && (!unlisted->driver->lists_later || startup->user == FOR_TOOL)) {
+        opening_list(arena, startup, unlisted);
+        return true;
+    }
+    if (startup->user == FOR_TOOL && exclude_as_programs_do(arena, startup))
+        return true;
+    return !startup->ranking.devices.count && startup->may_add_drivers &&
+           try_unregistered_drivers(arena, startup);
 }
 
 bool startup_step(struct arena *arena, struct startup *startup)
@@ -194,13 +236,18 @@ bool startup_step(struct arena *arena, struct startup *startup)
         opening_finish(arena, startup);
         return true;
     }
-    if (open_next(arena, startup) || (ranking_needs_devices(startup) && list_next(arena, startup)))
+    struct driver_slot *slot = first_in(startup, TO_OPEN);
+    if (slot) {
+        opening_begin(arena, startup, slot);
         return true;
-    /* What the drivers have said here can make another one visible. */
-    startup_rank(arena, startup);
-    if (best_visible_unopened(startup) ||
-        (!startup->ranking.devices.count && try_harder(arena, startup)))
+    }
+    slot = next_to_list(startup);
+    if (slot) {
+        opening_list(arena, startup, slot);
         return true;
-    probing_stop(startup);
+    }
+    if (rank_and_review(arena, startup))
+        return true;
+    probing_end(startup);
     return false;
 }

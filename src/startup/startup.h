@@ -5,12 +5,15 @@
 
 /* Reads the settings of this process. */
 void startup_configure(struct arena *arena, struct startup *startup);
-/* Each gets a slot, as LEFT_OUT or TO_OPEN_FIRST. */
+/* Each gets a slot, as TO_OPEN or LEFT_OUT. */
 void startup_add_drivers(struct arena *arena, struct startup *startup, driver_list found);
 /* The registered drivers, and those that a rule names. */
 void startup_find_drivers(struct arena *arena, struct startup *startup);
-/* Has the drivers probed, if that is possible and the settings allow it. */
+/* For a program: has the drivers probed, if that is possible and the settings allow it. */
 void startup_protect(struct arena *arena, struct startup *startup, enum privilege most);
-/* False once each driver that has a visible platform is open, and the ranking is final. */
+/* Has the drivers probed that are new since the last call, if there is a prober. */
+void startup_request_probes(struct arena *arena, struct startup *startup);
+/* False once the ranking is final. */
 bool startup_step(struct arena *arena, struct startup *startup);
+/* Ranks the drivers by the facts that they have now. */
 void startup_rank(struct arena *arena, struct startup *startup);

@@ -1,8 +1,11 @@
 #include "view/device_set.h"
 
 #include "driver/devices.h"
+#include "os/store.h"
+#include "os/system.h"
 #include "os/thread.h"
 #include "policy/identity.h"
+#include "probe/marker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +49,28 @@ const struct device *device_set_find(const struct device_set *set, cl_device_id 
     return NULL;
 }
 
+void device_sets_begin(struct arena *arena, const struct view *view)
+{
+    for (size_t i = 0; i < view->platforms.count; i++) {
+        struct visible_platform *platform = &view->platforms.items[i];
+        /* Where memory is costly, fill_set decides whether to ask about it. */
+        if (platform->slot->state != READY || platform->open.memory_is_costly)
+            continue;
+        const struct ranked_platform *ranked_platform = &view->startup->ranking.platforms.items[i];
+        struct device_set *set = arena_alloc(arena, 1, sizeof *set);
+        *set =
+            (struct device_set){.is_startups = true, .devices = ranked_platform->platform->devices};
+        FOR_EACH (device, set->devices)
+            device->prior_answer = WAS_HIDDEN;
+        FOR_EACH (ranked, ranked_platform->devices) {
+            size_t index = (size_t)(ranked->candidate.device - set->devices.items);
+            set->devices.items[index].prior_answer = WAS_SHOWN;
+            *LIST_ADD(arena, set->visible) = index;
+        }
+        platform->devices = set;
+    }
+}
+
 /* One call's work. All that it allocates but the set is scratch. */
 struct update {
     const struct view *view;
@@ -83,8 +108,12 @@ static void rank_set(struct arena *scratch, void *context)
     driver_list drivers = current_drivers(scratch, view, false);
     struct platform *own = platform_in(drivers, view, update->platform);
     own->devices = set->devices;
+    /* On Linux, start-up reads the system's list only if it has met a GPU. */
+    adapter_list adapters = view->startup->adapters;
+    if (!view->startup->has_adapters && !os_is_windows && any_is_gpu(set->devices))
+        adapters = os_adapters(scratch, true);
     struct ranking ranking =
-        rank(scratch, identify(scratch, &drivers, view->startup->adapters), &view->settings->rules);
+        rank(scratch, identify(scratch, &drivers, adapters), &view->settings->rules);
     FOR_EACH (device, set->devices)
         device->prior_answer = WAS_HIDDEN;
     FOR_EACH (ranked, ranking.devices) {
@@ -116,6 +145,8 @@ static void fill_set(struct arena *arena, void *context)
 
 static void free_set(struct device_set *set)
 {
+    if (set->is_startups)
+        return;
     arena_free(&set->arena);
     free(set);
 }
@@ -140,43 +171,39 @@ static void publish_set(struct arena *scratch, struct update *update)
     update->set = current;
 }
 
+/* The listing that start-up has put off is still a part of the driver's start, so it has a marker
+ * too. PoCL opens files there itself, but a sandbox may allow it less than a marker needs. */
 static void update_set(struct arena *scratch, void *context)
 {
     struct update *update = context;
-    const struct driver_slot *slot = update->platform->slot;
-    bool tells = update->is_first && !slot->listed && entry_still_applies(scratch, slot->entry);
-    struct entry *entry = tells ? slot->entry : NULL;
-    bool marked = entry_enter(scratch, entry);
+    const struct cache *cache = update->view->startup->cache;
+    const char *marker = update->is_first && cache && !os_has_own_sandbox(scratch)
+                             ? marker_create(scratch, cache->folder)
+                             : NULL;
     if (update->is_first)
         update->status = driver_get_handles(&update->platform->open, &update->handles);
     if (update->status == CL_SUCCESS)
         publish_set(scratch, update);
-    entry_leave(scratch, entry, marked);
-    if (update->status == CL_SUCCESS)
-        entry_check_devices(scratch, entry, update->platform->index, update->set->devices);
+    if (marker)
+        os_remove(scratch, marker);
 }
 
-/* True for the one call that is to make the platform's first listing.
+/* True for the one call that is to make the listing that start-up has put off.
  *
- * That listing starts the driver, and PoCL fails if a second thread asks meanwhile. So other
- * threads pause for it; but not for long, unless the driver is known to need that, since it may be
- * waiting for something that they hold. A call from the driver itself, or in a forked child, goes
- * on. */
-static bool claim_first_listing(const struct view *view, struct visible_platform *platform)
+ * PoCL fails if a second thread asks during its first listing, so other threads pause for that. The
+ * pause has a limit, since the driver may be waiting for something that they hold; they then ask
+ * the driver, as under the Khronos loader. A call from the driver itself, or in a forked child,
+ * does not pause. */
+static bool claim_first_listing(struct visible_platform *platform)
 {
-    enum { PAUSE_MS = 1, PATIENCE_MS = 2000 };
-    if (platform->devices)
+    enum { PAUSE_MS = 1, LONGEST_PAUSE_MS = 30000 };
+    if (platform->devices || platform->slot->state == READY)
         return false;
-    const struct driver *driver = platform->slot->driver;
-    uint64_t patience_ms = PATIENCE_MS + 2 * (uint64_t)driver->facts.load_ms;
-    if (!platform->slot->listed && driver_has_trait(driver, NULL, TRAIT_LINKS_AS_IT_LISTS)) {
-        patience_ms += view->settings->probe_timeout_ms;
-        /* A plugin's constructor that is running now may be about to list devices too. It must go
-         * first, or it would wait for the driver while the driver waits for the linker. */
-        os_await_linker();
-    }
+    /* A plugin's constructor that is running now may be about to list devices too. It must go
+     * first, or it would wait for the driver while the driver waits for the linker. */
+    os_await_linker();
     struct stopwatch stopwatch = {0};
-    while (!platform->devices && stopwatch_read_ms(&stopwatch) < patience_ms) {
+    while (!platform->devices && stopwatch_read_ms(&stopwatch) < LONGEST_PAUSE_MS) {
         unsigned long process = platform->first_process;
         if (process != os_process_id() &&
             atomic_compare_exchange_strong(&platform->first_process, &process, os_process_id())) {
@@ -196,7 +223,7 @@ cl_int device_set_get(const struct view *view, struct visible_platform *platform
     struct update update; /* not zeroed: it is large, and programs repeat this call */
     update.view = view;
     update.platform = platform;
-    update.is_first = claim_first_listing(view, platform);
+    update.is_first = claim_first_listing(platform);
     if (!update.is_first) {
         update.status = driver_get_handles(&platform->open, &update.handles);
         *set = current_set(platform);

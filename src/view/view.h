@@ -4,13 +4,15 @@
 
 #include "startup/state.h"
 
+#include <stdatomic.h>
+
 struct visible_platform {
     struct open_platform open;
     const struct driver_slot *slot;
     size_t index; /* among its driver's platforms */
     const char *suffix;
 
-    _Atomic(struct device_set *) devices; /* NULL until they are first asked for */
+    _Atomic(struct device_set *) devices; /* NULL until they are first listed */
     atomic_ulong first_process;           /* these two make the first listing; 0 if none has */
     atomic_uintptr_t first_thread;
 };

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from .contest import DEBIAN, Bench, Contestant
+from .contest import Bench, Contestant
 
 
 def instructions(bench: Bench, who: Contestant, call: str) -> float:
@@ -38,7 +38,7 @@ def calls(bench: Bench) -> None:
 
 
 def listing(bench: Bench) -> None:
-    field = {name: Contestant(library, DEBIAN) for name, library in bench.loaders.items()}
+    field = {name: Contestant(library) for name, library in bench.loaders.items()}
     one, eight = (bench.race(field, 9, "list", threads) for threads in "18")
     print("\nA repeated clGetDeviceIDs on PoCL, ns   1 thread  8 threads")
     for name in field:

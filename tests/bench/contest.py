@@ -14,9 +14,14 @@ from typing import Optional
 
 Variables = dict[str, str]
 Words = tuple[str, ...]
-DEBIAN = {"RUSTICL_ENABLE": "llvmpipe", "CLSHIM_PREFER": "pocl"}
 # Says that the stage is set, and waits for the clock to start.
 GATE = ("sh", "-c", 'echo; read -r _; exec "$@"', "-")
+
+
+def mock_gpu(number: int) -> str:
+    address = struct.pack("4I", *divmod(number, 256), 0, 0)
+    answers = {0x1000: struct.pack("Q", 4), 0x1030: b"cl_khr_pci_bus_info\0", 0x410F: address}
+    return "\n".join(["device", *(f"answer {key:x} {text.hex()}" for key, text in answers.items())])
 
 
 @dataclass
@@ -104,15 +109,15 @@ class Bench:
             for name, taken in samples.items()
         }
 
-    def mocks(self, count: int, *first_lines: str) -> Variables:
-        """A folder of mock drivers with one GPU each."""
+    def mocks(self, count: int, *first_lines: str, gpus: int = 1) -> Variables:
+        """A folder of mock drivers. Each GPU has a PCI address of its own."""
         texts = {0x901: "OpenCL 3.0", 0x902: "mock", 0x903: "", 0x904: "cl_khr_icd", 0x920: "M"}
         answers = [f"answer {query:x} {text.encode().hex()}00" for query, text in texts.items()]
-        gpu = f"answer 1000 {struct.pack('Q', 4).hex()}"
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for number in range(count):
             library = shutil.copy(self.build / "tests/mock.so", folder / f"{number}.so")
-            script = [*first_lines, "platform", *answers, "device", gpu, ""]
+            devices = [mock_gpu(number * gpus + index) for index in range(gpus)]
+            script = [*first_lines, "platform", *answers, *devices, ""]
             Path(f"{library}.mock").write_text("\n".join(script))
             (folder / f"{number}.icd").write_text(f"{library}\n")
         return {"OCL_ICD_VENDORS": str(folder), "OCL_ICD_FILENAMES": ""}

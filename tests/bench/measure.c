@@ -1,6 +1,7 @@
 /* The program that the benchmarks run, under whichever loader the library path gives it.
  *
  *   measure first TEXT        gets the first device of the first platform with TEXT in its name
+ *   measure all ""            lists the devices of every platform
  *   measure launch TEXT       launches an empty kernel on that device; prints launches a second
  *   measure list THREADS      lists PoCL's devices again and again; prints nanoseconds a call
  *   measure CALL COUNT        calls the mock: "argument" or "enqueue"; prints nanoseconds a call
@@ -36,6 +37,17 @@ static cl_device_id first_device(const char *text)
             return device;
     }
     exit(EXIT_FAILURE);
+}
+
+static void list_all(void)
+{
+    enum { MOST = 512 };
+    static cl_platform_id platforms[MOST];
+    static cl_device_id devices[MOST];
+    clGetPlatformIDs(MOST, platforms, NULL);
+    for (size_t i = 0; i == 0 || (i < MOST && platforms[i]); i++)
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST, devices, NULL) != CL_SUCCESS)
+            exit(EXIT_FAILURE);
 }
 
 /* Callgrind counts inside this function. The mock takes a device for any kind of object. */
@@ -103,6 +115,8 @@ int main(int count, char **arguments)
     puts(loader.dli_fname);
     if (strcmp(arguments[1], "first") == 0) {
         first_device(arguments[2]);
+    } else if (strcmp(arguments[1], "all") == 0) {
+        list_all();
     } else if (strcmp(arguments[1], "launch") == 0) {
         printf("%f\n", launches_a_second(first_device(arguments[2])));
     } else if (strcmp(arguments[1], "list") == 0) {

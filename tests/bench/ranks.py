@@ -38,17 +38,12 @@ class Scene:
         return (*UNSHARE, "sh", "-c", f'{self.mount} && exec "$@"', "-") if self.mount else ()
 
 
-def cold_scenes(bench: Bench) -> list[Scene]:
-    def preload(name: str) -> Variables:
-        return {"LD_PRELOAD": str(bench.build / f"tests/{name}.so")}
-
+def cold_scenes() -> list[Scene]:
     return [
         Scene("cold, alike"),
         Scene("cold, a mask each", own_masks=True),
         Scene("a full cache", mount=FULL),
         Scene("a read-only cache", mount=READ_ONLY),
-        Scene("a cache without locks", variables=preload("no_locks")),
-        Scene("a cache two hours behind", variables=preload("wrong_clock")),
     ]
 
 
@@ -89,7 +84,7 @@ def race_jobs(bench: Bench, scene: Scene, count: int) -> None:
 def ranks(bench: Bench) -> None:
     names = "".join(f"{name:>10}" for name in bench.loaders)
     print(f"\n{'A job in ms; ratio to the slower peer':40}{names}   ratio  target")
-    for scene in cold_scenes(bench):
+    for scene in cold_scenes():
         for count in (8, 64):
             race_jobs(bench, scene, count)
     race_jobs(bench, Scene("a mask each, later jobs", own_masks=True, cold=False), 128)

@@ -7,7 +7,7 @@ from typing import Optional
 
 from gpus.simulation import Simulation, Unavailable
 
-from .contest import DEBIAN, Bench, Contestant, Sample, Variables
+from .contest import Bench, Contestant, Sample, Variables
 
 MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none")
 MPIRUN_LOCAL = ("--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated")
@@ -43,17 +43,15 @@ def starting_field(bench: Bench, variables: Variables) -> dict[str, Contestant]:
 
 
 def start(bench: Bench) -> None:
-    variables = DEBIAN
-    alone = {**variables, "OCL_ICD_VENDORS": "pocl.icd"}
-    field = starting_field(bench, variables)
-    field["warm, only pocl"] = Contestant(bench.clshim, {**variables, "CLSHIM_ONLY": "pocl"})
-    field["ocl-icd with PoCL alone"] = Contestant(bench.peers["ocl-icd"], alone)
-    results = bench.race(field, 101, "first", "Portable")
-    print_starts("To PoCL's first device, whole process", results)
+    results = bench.race(starting_field(bench, {}), 201, "first", "Portable")
+    print_starts("Debian's drivers as installed, to PoCL", results)
     for name in bench.peers:
-        compare(results, "warm", name, 0.25 if name == "ocl-icd" else 1.15)
-    compare(results, "warm, only pocl", "ocl-icd with PoCL alone", 1.15)
-    compare(results, "cold", "ocl-icd", 1.4)
+        compare(results, "warm", name, 1.05 if name == "ocl-icd" else None)
+        compare(results, "cold", name, 2.2 if name == "ocl-icd" else None)
+    results = bench.race(starting_field(bench, {"RUSTICL_ENABLE": "llvmpipe"}), 51, "first", "Port")
+    print_starts("The same with llvmpipe on", results)
+    for name in bench.peers:
+        compare(results, "warm", name, 1.05 if name == "ocl-icd" else None)
 
 
 def simulated(bench: Bench) -> None:
@@ -68,10 +66,10 @@ def simulated(bench: Bench) -> None:
             continue
         stage = tuple(simulation.launcher)
         field = {name: replace(who, stage=stage) for name, who in starting_field(bench, {}).items()}
-        results = bench.race(field, 51, "first", platform)
+        results = bench.race(field, 101, "first", platform)
         print_starts(title, results)
         for name in bench.peers:
-            compare(results, "warm", name, None if name == "ocl-icd" else 1.05)
+            compare(results, "warm", name, None if name == "ocl-icd" else 1.03)
             compare(results, "cold", name, None if name == "ocl-icd" else 2.1)
 
 
@@ -101,16 +99,23 @@ def compare_cold_jobs(bench: Bench, variables: Variables) -> None:
 
 
 def jobs(bench: Bench) -> None:
-    compare_jobs(bench, DEBIAN, "Portable", 9)
+    compare_jobs(bench, {}, "Portable", 9)
+
+
+def compare_sizes(bench: Bench, what: str, machines: dict[int, Variables]) -> None:
+    """Not memory: a process this small still shows the peak of the Python that started it."""
+    print(f"\nMock {what}, warm, all listed; ms{''.join(f'{size:>9}' for size in machines)}")
+    for name, library in bench.loaders.items():
+        field = {str(size): Contestant(library, variables) for size, variables in machines.items()}
+        times = [sample.milliseconds for sample in bench.race(field, 21, "all", "").values()]
+        goal = "; target 11" if name == "clshim" else ""
+        figures = "".join(f"{time:9.1f}" for time in times)
+        print(f"  {name:32}{figures}   second / first: {times[1] / times[0]:.1f}{goal}")
 
 
 def scale(bench: Bench) -> None:
-    field = {f"{n} drivers": Contestant(bench.clshim, bench.mocks(n)) for n in (10, 100)}
-    results = bench.race(field, 21, "first", "")
-    # Not memory: a process this small still shows the peak of the Python that started it.
-    few, many = (sample.milliseconds for sample in results.values())
-    print(f"\nMock drivers, warm: 10 in {few:.1f} ms, 100 in {many:.1f} ms")
-    print(f"  100 / 10: time {many / few:.2f}; target 12")
+    compare_sizes(bench, "drivers", {count: bench.mocks(count) for count in (10, 100, 300)})
+    compare_sizes(bench, "GPUs", {count: bench.mocks(1, gpus=count) for count in (48, 480)})
 
 
 def nvidia(bench: Bench) -> None:
@@ -124,7 +129,7 @@ def nvidia(bench: Bench) -> None:
     results = bench.race(field, 7, "first", "NVIDIA")
     print_starts("To NVIDIA's first device, whole process", results)
     for name in bench.peers:
-        compare(results, "warm", name, None)
+        compare(results, "warm", name, 1.03 if name == "khronos" else None)
         compare(results, "cold", name, None)
     compare_jobs(bench, variables, "NVIDIA", 3)
     compare_cold_jobs(bench, variables)

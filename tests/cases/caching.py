@@ -1,8 +1,11 @@
-"""What the cache goes by, how long it holds, and its files."""
+"""When the cache saves a probe, and its files."""
 
 import os
+import re
+import shutil
 import time
 
+from cases.windows import system
 from harness import CPU, Skip, case, device, needs, only_when, platform, same, simple
 
 
@@ -17,8 +20,8 @@ def only_the_variables_that_the_driver_reads_count(m):
     same(m.probes(), ["a"])
     same((len(m.devices(ENABLE_IT="hunter2")), len(m.devices())), (2, 1))
     same((m.probes(ENABLE_IT="hunter2"), m.probes(ENABLE_IT="")), ([], ["a"]))
-    for entry in m.cache_entries():
-        assert b"hunter" not in entry.read_bytes() and b"drivers" not in entry.read_bytes()
+    for file in m.cache.glob("*/*"):
+        assert b"hunter" not in file.read_bytes() and b"drivers" not in file.read_bytes()
 
 
 @case()
@@ -44,16 +47,47 @@ def amds_variables_count_though_no_read_is_seen(m):
     same((m.probes(), m.probes(GPU_DEVICE_ORDINAL=0), m.probes()), (["a"], ["a"], []))
 
 
-@case("linux")
-def an_entry_lapses_after_an_hour_unless_a_program_confirms_it(m):
+@case("native")
+def a_pass_outlasts_time_and_a_reboot(m):
+    """After a reboot, a file may have other numbers, and the limit on tasks differs a little."""
+    library = m.driver("a", simple("a"))
+    boot = m.write(m.mount("/proc/sys/kernel/random") / "boot_id", "one boot")
+    same(m.probes(through=["prlimit", "--nproc=30001"]), ["a"])
+    m.let_time_pass(5 * 365 * 24 * 60)
+    boot.write_text("another")
+    os.rename(shutil.copy2(library, m.folder / "copy"), library)
+    m.driver("b", simple("b"))
+    same([m.probes(through=["prlimit", "--nproc=30007"]) for _ in "12"], [["b"], []])
+
+
+@case("native")
+def another_kernel_is_a_miss(m):
+    needs("setarch")
     m.driver("a", simple("a"))
-    m.driver("b", platform("b", device("b", CPU)), platform("c", device("c", CPU)))
+    older = ["setarch", "--uname-2.6"]
+    same([m.probes(), m.probes(through=older), m.probes()], [["a"], ["a"], []])
+
+
+@case("native")
+def a_library_that_is_missing_is_probed_once_and_again_when_it_comes(m):
+    m.register("a", "libcomes.so")
+    m.environment.update(LD_LIBRARY_PATH=m.mkdir("drivers"), CLSHIM_LOG="debug")
+    same([": probed" in m.run("client", "list").err for _ in "12"], [True, False])
+    m.mock("libcomes", "on platforms crash")
+    assert "SIGSEGV" in m.run("client", "list").err
+
+
+@case("native", each=["libpocl", "other"])
+def a_warm_start_makes_at_most_four_calls_that_write(m, last):
+    needs("strace")
+    for name in "abc":
+        m.driver(name, simple(name))
+    m.driver(last, simple("d", CPU))
     m.devices()
-    first_two = ["devices=0,4", "devices=1,2"]
-    m.let_time_pass(40)
-    same(m.probes(*first_two), [])
-    m.let_time_pass(40)
-    same(m.probes(*first_two), ["b"])
+    trace = m.run("client", "list", through=["strace", "-y", "-e", "trace=%file,%desc"]).err
+    writing = re.compile(r"O_WRONLY|O_RDWR|^(write|unlink|rename|mkdir|rmdir|utime|futime|ftrunc)")
+    calls = [call for call in trace.splitlines() if str(m.home) in call and writing.search(call)]
+    same(len(calls), 4 if last == "libpocl" else 2)
 
 
 @case()
@@ -73,37 +107,6 @@ def a_crash_is_confirmed_and_not_remembered(m):
     same(m.devices(), ["a"])
 
 
-@case()
-def a_hang_is_remembered_for_five_minutes(m):
-    m.environment["CLSHIM_PROBE_TIMEOUT"] = 4
-    library = m.driver("a", "on platforms hang")
-    same((m.probes(), m.probes(OTHER="environment")), (["a"], []))
-    m.script(library, simple("a"))
-    m.let_time_pass(4)
-    result = m.run("client", "list")
-    assert not result.devices and "run clshim-list to try it again" in result.err
-    m.let_time_pass(1)
-    same(m.devices(), ["a"])
-
-
-@case("linux")
-def a_hang_goes_by_what_the_driver_reads_and_clshim_list_lifts_it_everywhere(m):
-    m.environment["CLSHIM_PROBE_TIMEOUT"] = 2
-    library = m.driver("a", "if STICK on platforms hang", simple("a"))
-    same((m.devices(), m.run("client", "list", STICK=1).devices), (["a"], []))
-    m.script(library, simple("a"))
-    same((m.run("client", "list", STICK=1).devices, m.probes()), ([], []))
-    m.run("clshim-list")
-    same(m.devices(STICK=1), ["a"])
-
-
-@case()
-def a_longer_timeout_earns_a_new_try(m):
-    m.driver("a", "in-probe on platforms sleep 6000", simple("a"))
-    same(m.run("client", "list", CLSHIM_PROBE_TIMEOUT=3).devices, [])
-    same((m.devices(), list(m.cache.glob("*/*.hang"))), (["a"], []))
-
-
 @case(each=["load abort", "platforms crash", "devices crash"])
 def a_driver_that_starts_to_crash_takes_down_one_process(m, fault):
     library = m.driver("a", simple("a"))
@@ -117,12 +120,14 @@ def a_driver_that_starts_to_crash_takes_down_one_process(m, fault):
 
 
 @case("linux")
-def the_same_when_start_up_itself_lists_the_devices(m):
-    library = m.driver("a", platform("a", device("a")), platform("empty"))
-    m.devices()
-    m.script(library, "on devices crash", platform("a", device("a")), platform("empty"))
-    assert m.run("client", "platforms", status=None).status != 0
-    assert "driver a" in m.run("client", "platforms").err
+def it_takes_one_process_whichever_environment_the_next_has(m):
+    library = driver_with_a_switch(m, "if MASK")
+    same([m.probes(MASK=mask) for mask in (1, 2)], [["a"]] * 2)
+    m.script(library, "if MASK on devices crash", simple("a"))
+    assert m.run("client", "list", MASK=1, status=None).status != 0
+    same(m.devices(), ["a"])
+    for mask in (2, 1):
+        assert "driver a" in m.run("client", "list", MASK=mask).err
 
 
 @case()
@@ -135,28 +140,32 @@ def clshim_list_spares_the_next_program_that_crash(m):
 
 
 @case()
-def a_driver_that_starts_to_hang_holds_up_one_process(m):
-    library = m.driver("a", simple("a"))
-    same(m.devices(), ["a"])
-    m.script(library, "on platforms hang", simple("a"))
+def a_marker_that_is_a_minute_old_costs_a_probe_and_nothing_more(m):
+    gate = m.folder / "gate"
+    m.driver("a", f"if-unseen WAIT on platforms await {m.text(gate)}", simple("a"))
+    m.devices()
     m.journal()
-    m.start("client", "list")
+    stuck = m.start("client", "list", WAIT=1)
     m.await_stage("platforms")
-    m.let_time_pass(1)
-    assert "hung for 3 s" in m.run("client", "list", CLSHIM_PROBE_TIMEOUT=3).err
+    (marker,) = m.markers()
+    same(m.probes(), [])
+    process, second = marker.stem.split("-")
+    marker.rename(marker.with_stem(f"{process}-{int(second) - 61}"))
+    same((m.probes(), m.probes(), m.markers()), (["a"], [], []))
+    gate.touch()
+    same(m.finish(stuck).devices, ["a"])
 
 
 @case()
-def torn_or_foreign_content_is_a_miss(m):
+def damaged_files_cost_a_probe_at_most(m):
     m.driver("a", simple("a", CPU))
     m.driver("b", simple("b"))
     m.devices()
-    first, second = m.cache_entries()
-    whole, other = first.read_bytes(), second.read_bytes()
-    for content in (b"", whole[:-1], whole + b"x", whole[:40] + b"\xff" * 99, other):
-        first.write_bytes(content)
-        same(len(m.probes()), 1)
-        same(m.devices(), ["b", "a"])
+    for content in (b"", b"\xff" * 99 + b"\0=\n", b"x\n" * 200_000):
+        m.write(m.passes()[0].with_name("junk.marker"), "")
+        for file in m.cache.glob("*/*"):
+            file.write_bytes(content)
+        same((m.devices(), m.probes()), (["b", "a"], []))
 
 
 @case("native")
@@ -165,8 +174,6 @@ def what_another_user_owns_is_ignored(m):
         raise Skip("only root can give a file away")
     m.driver("a", simple("a"))
     m.devices()
-    os.chown(m.cache_entries()[0], 65534, 65534)
-    same((m.probes(), m.probes()), (["a"], []))
     os.chown(m.cache, 65534, 65534)
     same((m.probes(), m.probes()), (["a"], ["a"]))
     home = m.mkdir("their-home")
@@ -190,27 +197,30 @@ def a_new_gpu_node_or_a_lower_limit_is_a_miss(m):
 
 
 @case("native")
-def each_of_many_nodes_with_one_home_keeps_its_own_entries(m):
+def each_node_that_shares_a_home_keeps_its_own_passes(m):
+    m.mount("/mnt")  # skips where there are no namespaces
     m.driver("a", simple("a"))
-    boot = m.mount("/proc/sys/kernel/random") / "boot_id"
     for expected in (["a"], []):
-        for node in range(80):
-            boot.write_text(f"node {node}\n")
-            same(m.probes(), expected)
+        for node in range(20):
+            named = [*m.unshare(), "-u", "sh", "-c", f'hostname node{node} && exec "$@"', "-"]
+            same(m.probes(through=named), expected)
 
 
 @case("native")
-def what_has_fallen_out_of_use_goes_and_nothing_else_is_touched(m):
+def the_cache_stays_small_and_nothing_else_is_touched(m):
     driver_with_a_switch(m, "if NUMBER")
     keep = m.write(m.cache / "notes.txt", "mine")
-    idle = m.write(m.cache / f"{1:016x}/{2:016x}.entry", "").parent
-    m.let_time_pass(8 * 24 * 60)
-    recent = m.write(m.cache / f"{3:016x}/{4:016x}.entry", "")
+    gone = m.write(m.cache / f"{1:016x}/{2:016x}.pass", "").parent
+    m.let_time_pass(91 * 24 * 60)
+    recent = m.write(m.cache / f"{3:016x}/{4:016x}.pass", "")
+    m.devices()
+    same((keep.exists(), gone.exists(), recent.exists()), (True, False, True))
+    (own,) = {file.parent for file in m.passes() if file != recent}
+    for number in range(2100):
+        m.write(own / f"{number:016x}.pass", "")
     for number in range(10):
         m.devices(NUMBER=number)
-    m.let_time_pass(61)
-    same((m.probes(), keep.exists(), idle.exists()), (["a"], True, False))
-    same(sorted(entry == recent for entry in m.cache_entries()), [False, True])
+    assert 2000 < len(list(own.iterdir())) <= 2048
 
 
 @case("native")
@@ -224,10 +234,31 @@ def a_cold_start_looks_at_only_a_few_of_many_nodes(m):
 
 
 @case("native")
-def each_of_128_masks_keeps_its_entry(m):
+def each_of_128_masks_keeps_its_pass(m):
     driver_with_a_switch(m, "if MASK")
     for expected in (["a"], []):
         same({tuple(m.probes(MASK=rank)) for rank in range(128)}, {tuple(expected)})
+
+
+@case("windows")
+def on_windows_new_luids_keep_a_pass_and_another_gpu_does_not(m):
+    m.driver("a", simple("a"))
+    other = m.mock("other", simple("other"))
+    m.environment["CLSHIM_HIDE"] = "driver:other"
+    for luid, model, expected in [(1, "15BF", ["a"]), (2, "15BF", []), (2, "744C", ["a"])]:
+        display = ("display", f"PCI\\VEN_1002&DEV_{model}", "sz", other)
+        system(m, ("adapter", luid, "sz", other), display)
+        same(m.probes(), expected)
+
+
+@case("real")
+def another_card_in_the_same_slot_is_a_miss(m):
+    m.driver("a", simple("a"))
+    vendors = m.vendors
+    sim = m.simulate("a770@03:00.0", drivers=[])
+    same([m.probes(OCL_ICD_VENDORS=vendors) for _ in "12"], [["a"], []])
+    (sim.sys / "bus/pci/devices/0000:03:00.0/device").write_text("0x56a5\n")
+    same(m.probes(OCL_ICD_VENDORS=vendors), ["a"])
 
 
 @case("native")
@@ -246,17 +277,15 @@ def a_home_that_is_not_there_is_not_made(m):
     assert not (m.folder / "nonexistent").exists()
 
 
-@case("native", each=["/proc", "/proc/sys"])
-def the_probe_and_the_cache_work_without(m, hidden):
+@case("native")
+def the_probe_and_the_cache_work_without_proc(m):
     m.driver("bad", "on load crash")
     m.driver("good", simple("good"))
-    m.mount(hidden)
+    m.mount("/proc")
     m.environment["LD_LIBRARY_PATH"] = m.library.parent  # $ORIGIN needs /proc
     first = m.run("client", "list")
     same((first.devices, "driver bad" in first.err), (["good"], True))
-    # The minute of the boot stands for it, and may tick over between two readings of the clock.
-    later = [m.probes() for _ in range(4)]
-    assert later.count(["bad"] * 2) >= 3, later
+    same(m.probes(), ["bad"] * 2)
     assert "driver bad" not in m.run("clshim-list").err
 
 
@@ -285,7 +314,7 @@ def many_warm_starts_at_once_never_probe(m):
     numbers = m.write("numbers", "1\n" * 1392)
     client = [m.program("client"), "list"]
     result = m.run("xargs", "-a", numbers, "-P24", "-I{}", *client, CLSHIM_LOG="debug")
-    same((len(result.devices), result.err.count("cache miss")), (4 * 1392, 0))
+    same((len(result.devices), result.err.count(": probed")), (4 * 1392, 0))
 
 
 @case("native")

@@ -47,7 +47,7 @@ def saved_any_way(m, _, content):
         ("prefre = gpu", 'unknown key "prefre"; did you mean "prefer"?'),
         ("colour = red", 'unknown key "colour"; the keys are ' + KEYS),
         ("probe = maybe", 'expected on or off, not "maybe"'),
-        ("probe_timeout = 0", 'expected seconds from 0.001 to 86400, not "0"'),
+        ("probe_timeout = 0", 'expected seconds from 0.001 to 86400, or none, not "0"'),
         ("layer = maybe", 'expected on or off, not "maybe"'),
         ("prefer += gpu", 'only "hide" takes +='),
         ("+= gpu", 'only "hide" takes +='),

@@ -127,12 +127,12 @@ def a_driver_may_call_back(m, stage, probe):
     same(m.devices(CLSHIM_PROBE=probe), ["a", "b"])
 
 
-@case("linux", each=PROBING, slow=True)
+@case("linux", each=PROBING)
 def a_driver_may_call_back_while_loading_or_from_a_thread(m, probe):
-    m.driver("a", "on platforms call-back-from-thread", simple("a"))
+    """It may not wait for that thread during start-up, which deadlocks other loaders too."""
+    m.driver("libpocl", "on devices call-back-from-thread", simple("a", CPU))
     m.driver("b", "on load call-back", simple("b"))
-    result = m.run("client", "list", CLSHIM_PROBE=probe, CLSHIM_PROBE_TIMEOUT=5)
-    same((result.devices, result.err.count("a.so held up start-up")), (["a", "b"], 1))
+    same(m.devices(CLSHIM_PROBE=probe), ["b", "a"])
 
 
 @case("suite", "tsan", each=[(probe, layer) for probe in PROBING for layer in ("", "layer-a")])

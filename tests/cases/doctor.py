@@ -250,29 +250,6 @@ def a_crash_that_programs_are_exposed_to(m):
     same([problem["code"] for problem in problems(m)], ["driver-crashed", "stale-cache"])
 
 
-@case("native", "windows")
-def a_hang_that_programs_remember(m):
-    healthy(m)
-    m.environment["CLSHIM_PROBE_TIMEOUT"] = 4
-    library = m.driver("bad", "on platforms hang")
-    m.run("client", "list")
-    m.script(library, simple("bad"))
-    the_problem(m, "driver-hung", "works now")
-    m.run("clshim-list")
-    same((problems(m), m.devices()), ([], ["bad", "good"]))
-
-
-@case("native")
-def stale_cache(m):
-    healthy(m)
-    library = m.driver("late", simple("late", CPU))
-    m.devices()
-    m.script(library, simple("late", pci=1))
-    the_problem(m, "stale-cache", "driver late")
-    m.run("clshim-list")
-    same((problems(m), m.devices()), ([], ["late", "good"]))
-
-
 @case("native")
 def closed_files_are_named_as_such(m):
     healthy(m)

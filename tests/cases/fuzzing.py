@@ -14,9 +14,10 @@ def words(*numbers):
     return struct.pack(f"<{len(numbers)}I", *numbers)
 
 
-DEVICE = b"gpu\0board\0001.0\0maker\0cl_khr_fp64\0" + words(0, 1, 0, 1, 1, 4, 0x8086, 1, 0, 3, 0, 0)
+DEVICE = b"gpu\0board\0001.0\0maker\0cl_khr_fp64\0"
+DEVICE += words(0, 1, 0, 1, 0, 1, 4, 0x8086, 1, 0, 3, 0, 0)
 DEVICE += bytes(32)
-FACTS = words(1) + b"\0soname\0" + words(5, 1) + b"p\0v\0v\0S\0" + words(1) + DEVICE + words(0)
+FACTS = words(1) + b"\0soname\0" + words(5, 1) + b"p\0v\0v\0S\0" + words(1) + DEVICE
 SAMPLE = re.sub(rb"(?m)^#(?=\S)|^#.*\n|^\n", b"", (ROOT / "config/clshim.conf").read_bytes())
 SEEDS = {
     "config": [

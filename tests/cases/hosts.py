@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from harness import CPU, ROOT, case, needs, same, simple
+from harness import CPU, ROOT, Skip, case, needs, same, simple
 
 SOURCE = ROOT / "tests/programs/unusual_host.c"
 
@@ -30,7 +30,7 @@ def a_plugins_constructor_calls_beside_the_first_call(m, when):
     where = "in-probe" if when == "during the probe" else "in-program"
     m.driver("a", f"{where} on platforms sleep 1000", simple("a"))
     m.driver("b", simple("b", CPU))
-    variables = dict(EARLY=1, SLOWLY=1, OPENCL_LAYERS=m.built("layer-a"), CLSHIM_PROBE_TIMEOUT=100)
+    variables = dict(EARLY=1, SLOWLY=1, OPENCL_LAYERS=m.built("layer-a"))
     result = m.run(compile_host(m), scene, plugin, timeout=60, **variables)
     same(("old handle: a" in result.lines, "devices 2" in result.lines, result.err), (1, 1, ""))
 
@@ -87,16 +87,50 @@ def a_signal_that_the_program_survives_is_not_held_against_the_driver(m, scene):
     assert "signal 13" in m.run("client", "list").err
     result = m.run(compile_host(m), scene)
     same((result.lines, result.err), (["devices 1"], ""))
-    same(len(m.cache_entries()), scene == "ignore-sigpipe")
+    same(len(m.passes()), scene == "ignore-sigpipe")
 
 
 @case("native")
-def a_program_may_sandbox_itself_after_listing_the_platforms(m):
-    m.driver("a", simple("a"))
-    m.driver("b", simple("b", CPU))
+def a_program_may_forbid_open_after_listing_the_platforms(m):
+    for name in "ab":
+        m.write(f"{m.driver(name)}.mock", simple(name) + "\n")  # with no journal to open
     host = compile_host(m)
     for _ in ("cold", "warm"):
         same(m.run(host, "sandbox").lines, ["devices 2"])
+
+
+@case("real", each=["no-children", "trap-and-handle-sigsys"])
+def a_program_with_its_own_seccomp_filter_starts_no_probe_and_gets_pocl(m, scene):
+    m.use_real_drivers()
+    result = m.run(compile_host(m), scene, CLSHIM_ONLY="pocl", CLSHIM_LOG="info")
+    same(result.lines, ["devices 1"])
+    assert "without a probe: the process has a seccomp filter" in result.err, result
+
+
+def in_filtered_container(m, host):
+    container = [*m.unshare(), "-pf", "--mount-proc"]
+    if m.run(*container, "true", status=None).status:
+        raise Skip("needs a PID namespace")
+    return [*container, host, "container"]
+
+
+@case("native")
+def a_filter_on_the_whole_container_leaves_the_probe_on(m):
+    m.driver("bad", "on platforms crash")
+    m.driver("good", simple("good"))
+    host = compile_host(m)
+    result = m.run(host, "plain", through=in_filtered_container(m, host))
+    same((result.lines, "driver bad" in result.err), (["devices 1"], True))
+
+
+@case("real")
+def a_call_that_the_container_traps_and_the_program_answers_is_no_crash(m):
+    m.use_real_drivers()
+    host = compile_host(m)
+    through = in_filtered_container(m, host)
+    assert "SIGSYS" in m.run(host, "plain", through=through, CLSHIM_ONLY="pocl").err
+    result = m.run(host, "handle-sigsys", through=through, CLSHIM_ONLY="pocl")
+    same((result.lines, result.err), (["devices 1"], ""))
 
 
 @case("native", each=["good", "crashing"])
@@ -127,6 +161,19 @@ def the_library_path_counts_as_it_was_when_the_program_began(m, slash):
     same((result.lines, result.err), (["1"], ""))
     found = m.run("client", "list", LD_LIBRARY_PATH=["/lib", f"{good.parent}{slash}", bad.parent])
     same(found.devices, ["a"])
+
+
+@case("native", each=["good", "bad"])
+def it_counts_so_for_the_libraries_that_a_driver_needs_too(m, first):
+    needs("cc")
+    codes = dict(good="int part;", bad="__attribute__((constructor)) void f() { __builtin_trap(); }")
+    for name, code in codes.items():
+        source = m.write(f"{name}/part.c", code)
+        m.run("cc", "-shared", "-fPIC", "-o", source.with_name("libpart.so"), source)
+    compile_mock(m, m.driver("a", simple("a")), f"-L{m.folder}/good", "-Wl,--no-as-needed", "-lpart")
+    later = m.folder / ("bad" if first == "good" else "good")
+    script = [Path(sys.executable), "-c", CHANGE_THE_PATH_THEN_CALL, m.library, later]
+    same(m.run(*script, LD_LIBRARY_PATH=m.folder / first).lines, [str(int(first == "good"))])
 
 
 UPGRADE_THEN_CALL = """

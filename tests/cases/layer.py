@@ -127,7 +127,7 @@ def clinfo_and_pyopencl_follow_an_installed_copy(m, rule, name):
     out = m.run("clinfo", CLSHIM_ONLY=rule).out
     assert re.search(rf"Number of platforms +1\n +Platform Name +{name}\n", out), out
     assert re.search(r"ICD loader Name +OpenCL ICD Loader", out), out
-    assert m.cache_entries(), "the layer did not find the probe"
+    assert m.passes(), "the layer did not find the probe"
     squares = ROOT / "tests/compat/programs/pyopencl_squares.py"
     same(
         m.run(Path("/usr/bin/python3"), squares, "DEFAULT", CLSHIM_PREFER=rule).rows,

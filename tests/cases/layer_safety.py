@@ -34,8 +34,7 @@ def a_driver_that_fails_as_it_lists_devices_is_left_out(m, fault):
     assert "while listing devices" in result.err, result
     m.journal()
     same(m.run("client", "list").devices, ["good"])
-    # A hang is remembered. A crash is quick, and is tried again.
-    same(listed_by(m)[0], ["good"] if fault == "hang" else ["bad", "good"])
+    same(listed_by(m)[0], ["bad", "good"])
 
 
 @case("layer")
@@ -52,7 +51,7 @@ def switched_off_it_passes_calls_on_and_asks_no_driver(m):
         same([entry[1:] for entry in m.journal()], stages)
     m.config("layer = off\n[app any_loader]\nlayer = on")
     same(m.run("any_loader", loader).lines, ["clshim", "b\tb"])
-    assert len(m.cache_entries()) == 2
+    assert len(m.passes()) == 2
 
 
 @case("windows", alone=True)
@@ -65,7 +64,7 @@ def under_the_systems_loader_it_probes_and_can_be_switched_off(m):
     with under_system_loader(m, *drivers) as run:
         m.write("layer/clshim.conf", "probe_timeout = 2")
         result = run(FAULT=1, FAKE_ELEVATED=1)
-        same((result.lines, m.cache_entries()), (["clshim", "a\ta"], []))
+        same((result.lines, m.passes()), (["clshim", "a\ta"], []))
         assert "crashed" in result.err and "hung" in result.err, result
         assert "CLSHIM_PROBE" not in result.err, "an elevated program ignores that variable"
 

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from harness import CPU, Skip, case, device, needs, platform, same, simple, wait_until
+from harness.clock import fast_clock
 from harness.reply import GREETING, frame
 
 STAGES = {"load": "being loaded", "platforms": "listing platforms", "devices": "listing devices"}
@@ -28,13 +29,13 @@ def own_steps(m, **variables):
 def a_fault_costs_only_that_driver(m, stage, fault):
     m.driver("bad", f"on {stage} {fault}", simple("bad"))
     m.driver("good", simple("good", CPU))
-    timeout = dict(CLSHIM_PROBE_TIMEOUT=4 if fault == "hang" else None)
-    for _ in ("cold", "warm"):
+    timeout = dict(CLSHIM_PROBE_TIMEOUT=3 if fault == "hang" else None)
+    for _ in ["cold"] if fault == "hang" else ["cold", "warm"]:
         result = m.run("client", "list", **timeout)
         same((result.devices, result.err.count("\n")), (["good"], 1))
-        how = "hung for 4 s" if fault == "hang" else faults(m)[fault]
+        how = "hung for 3 s" if fault == "hang" else faults(m)[fault]
         assert result.err.startswith("clshim: driver bad "), result
-        assert f"{how} while {STAGES[stage]}, and is left out; run clshim-list" in result.err
+        assert f"{how} while {STAGES[stage]}, and is left out; " in result.err
     status = "hung" if fault == "hang" else "crashed"
     same([driver["status"] for driver in m.report(status=0, **timeout)["drivers"]], ["ok", status])
 
@@ -70,17 +71,15 @@ def probes_run_side_by_side_but_few_at_a_time(m):
     same(most, 8)
 
 
-@case("linux")
-def warm_starts_open_in_rank_order_and_list_nothing_unasked(m):
-    m.driver("a", simple("a", CPU))
-    m.driver("b", simple("b"))
-    m.driver("c", simple("c", unified=True))
-    m.driver("none", "platforms-error -1001")
-    opening = ["b load", "b platforms", "a load", "a platforms", "none load", "none platforms"]
-    same(own_steps(m, commands=["platforms"], CLSHIM_HIDE="igfx"), (opening, 11))
-    same(own_steps(m, commands=["platforms"], CLSHIM_HIDE="igfx"), (opening, 0))
-    twice = ["devices=1,2", "context=1,2"]
-    same(own_steps(m, commands=twice, CLSHIM_HIDE="igfx"), ([*opening, "a devices"], 0))
+@case(each=["on", "off"])
+def all_drivers_load_before_any_lists_devices_and_the_preferred_one_first(m, probe):
+    m.driver("a", simple("a"))
+    m.driver("b", simple("b", CPU))
+    m.driver("c", simple("c"))
+    m.environment.update(CLSHIM_PROBE=probe, CLSHIM_PREFER="driver:b", CLSHIM_HIDE="driver:c.")
+    steps = ["b load", "b platforms", "a load", "a platforms", "b devices", "a devices"]
+    same(own_steps(m, commands=["platforms"]), (steps, 6 * (probe == "on")))
+    same(own_steps(m), (steps, 0))
 
 
 @case("linux", each=["on", "off"])
@@ -89,36 +88,22 @@ def of_two_builds_with_one_soname_the_better_is_shown(m, probe):
         m.driver(name, platform("p", device(name, version=version)), template="mock-with-soname")
     same(m.devices(CLSHIM_PROBE=probe), ["b"])
     same(m.devices(CLSHIM_PROBE=probe, CLSHIM_PREFER="name:a"), ["a"])
-    m.journal()
-    if probe == "on":
-        same(own_steps(m)[0], ["b load", "b platforms", "b devices"])
     other = m.report()["drivers"][1]
     same(other["status"], "other-build")
     assert "libmock.so.1" in other["reason"] and "/b.so" in other["reason"]
 
 
-@case("linux")
-def two_pocls_are_never_both_asked_in_one_process(m):
-    for name in ("a", "b"):
-        m.driver(f"{name}/libpocl", simple(name), template="mock-with-soname")
-    same(m.devices(CLSHIM_PROBE="off"), ["a"])
-    same([stage for _, _, stage in m.journal()].count("platforms"), 1)
-
-
-@case()
-def without_a_probe_all_drivers_load_before_any_lists_devices(m):
-    m.driver("a", simple("a"))
-    m.driver("b", simple("b"))
-    opening = ["a load", "a platforms", "b load", "b platforms"]
-    same(own_steps(m, CLSHIM_PROBE="off"), ([*opening, "a devices", "b devices"], 0))
-
-
-@case()
-def without_a_probe_a_lone_platform_lists_nothing_unasked(m):
-    m.driver("a", platform("a", device("cpu", CPU), device("gpu")))
-    same(own_steps(m, commands=["platforms"], CLSHIM_PROBE="off"), (["a load", "a platforms"], 0))
-    same(m.devices(CLSHIM_PROBE="off"), ["gpu", "cpu"])
-    same(m.ask("select=cpu", CLSHIM_PROBE="off").lines, ["cpu"])
+@case("linux", each=["on", "off"])
+def of_two_pocls_only_the_newer_is_asked_in_the_program(m, probe):
+    for name, version in (("a", "2.9"), ("b", "2.15")):
+        library = m.mock(f"{name}/libpocl.{version}", simple(name), template="mock-with-soname")
+        m.register(name, library)
+    m.environment["CLSHIM_PROBE"] = probe
+    own = own_steps(m)[0]
+    same([step for step in own if "load" not in step], ["libpocl.2.15 platforms", "libpocl.2.15 devices"])
+    same([driver["status"] for driver in m.report()["drivers"]], ["ok", "other-build"])
+    same((m.devices(), m.report()["platforms"][0]["name"]), (["b"], "b"))
+    same(m.devices(CLSHIM_PREFER="driver:a.icd"), ["a"])
 
 
 def lone_copy(m):
@@ -149,7 +134,9 @@ def under_a_fake_helper(m, reply, script):
     variables = lone_copy(m)
     sending = f"touch {m.folder}/ran; cat {m.write('reply', reply)} >&3"
     m.write("lone/clshim-probe", f"#!/bin/sh\n{sending}\n{script}\n").chmod(0o755)
-    result = m.run("client", "list", CLSHIM_PROBE_TIMEOUT=2, **variables)
+    if "sleep" in script:
+        variables.update(fast_clock(m) if m.target.name == "native" else dict(CLSHIM_PROBE_TIMEOUT=2))
+    result = m.run("client", "list", **variables)
     assert (m.folder / "ran").exists()
     return result
 
@@ -170,7 +157,7 @@ def under_a_fake_helper(m, reply, script):
 )
 def a_helper_that_fails_is_not_held_against_the_driver(m, _, reply, script):
     result = under_a_fake_helper(m, reply, script)
-    same((result.devices, result.err, m.cache_entries()), (["a"], "", []))
+    same((result.devices, result.err, m.passes()), (["a"], "", []))
 
 
 @case("linux")
@@ -271,14 +258,6 @@ def a_preloaded_caller_does_not_make_the_helper_probe(m):
     same(len({pid for pid, _, _ in m.journal()}), 2)
 
 
-@case("linux")
-def a_driver_that_could_not_be_probed_lists_devices_last(m):
-    m.driver("a", "in-probe on load close-descriptors", simple("a", CPU))
-    m.driver("b", simple("b"))
-    steps = own_steps(m, commands=["platforms"])[0]
-    same(steps, ["a load", "a platforms", "b load", "b platforms", "a devices"])
-
-
 @case(
     "glibc",
     "tsan",
@@ -289,16 +268,6 @@ def a_first_call_that_is_cut_short_blocks_nobody(m, scene, where):
     m.driver("a", f"{where} on platforms sleep 1500", simple("a"))
     lines = m.run("guest", scene).lines
     assert lines[-1].startswith("platforms 1,") and lines[:-1] == [line] * bool(line), lines
-
-
-@case("windows")
-def on_windows_the_program_lists_devices_before_the_order_is_fixed(m):
-    m.driver("a", simple("a", CPU))
-    m.driver("b", simple("b"))
-    m.devices()
-    m.journal()
-    opening = ["b load", "b platforms", "a load", "a platforms"]
-    same(own_steps(m, commands=["platforms"]), ([*opening, "a devices", "b devices"], 0))
 
 
 @case("linux", each=["on", "off"])
@@ -361,3 +330,14 @@ def a_drivers_own_child_may_close_descriptors_and_read_a_variable(m):
     m.run("cc", "-shared", "-fPIC", "-o", m.folder / "part.so", m.write("part.c", RUNS_A_TOOL))
     m.driver("a", f"on load open {m.folder}/part.so", simple("a"))
     same((m.devices(CLSHIM_PROBE="off"), m.devices()), (["a"], ["a"]))
+
+
+@case("native")
+def the_probe_tries_the_build_that_the_linker_picks_for_this_processor(m):
+    levels = m.run(Path("/lib64/ld-linux-x86-64.so.2"), "--help").out
+    if "x86-64-v2 (supported, searched)" not in levels:
+        raise Skip("the dynamic linker does not search glibc-hwcaps/x86-64-v2 here")
+    m.register("a", "libbare.so")
+    m.environment["LD_LIBRARY_PATH"] = m.mock("path/libbare", simple("plain")).parent
+    m.mock("path/glibc-hwcaps/x86-64-v2/libbare", "on platforms crash")
+    assert "SIGSEGV" in m.run("client", "list").err

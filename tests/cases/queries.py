@@ -14,7 +14,7 @@ def hotplugged(m, name, **more):
 
 @case(each=PROBING)
 def an_error_is_passed_on_and_not_kept(m, probe):
-    m.driver("a", "in-program devices-error -5 1", simple("a"))
+    m.driver("a", "in-program devices-error -5 3", simple("a"))  # start-up meets two of them
     same(m.ask(EVERY, EVERY, CLSHIM_PROBE=probe).lines, ["error -5", "a"])
 
 
@@ -50,13 +50,12 @@ def a_device_once_hidden_stays_so_when_the_better_one_goes(m):
 
 
 @case("linux")
-def a_stale_entry_and_hide_duplicate_take_nothing_back(m):
+def a_new_device_and_hide_duplicate_take_nothing_back(m):
+    late, add, _ = hotplugged(m, "through b", pci=3)
     m.driver("a", platform("a", device("through a", pci=3)))
-    library = m.driver("b", platform("b", device("other", pci=4)))
-    m.devices()
-    m.script(library, platform("b", device("through b", pci=3), device("other", pci=4)))
+    m.driver("b", platform("b", late, device("other", pci=4)))
     rules = dict(CLSHIM_HIDE="duplicate", CLSHIM_PREFER="name:through?b")
-    first, _, again, selected = m.ask(EVERY, "devices=1,4", EVERY, "select=gpu", **rules).rows
+    first, _, again, selected = m.ask(EVERY, add, "devices=1,4", EVERY, "select=gpu", **rules).rows
     same((first, again, "through a" in selected), (["through a"], ["through a"], True))
 
 

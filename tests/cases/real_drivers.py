@@ -3,6 +3,7 @@
 import os
 import re
 
+from cases.probing import lone_copy
 from harness import Skip, case, needs, same
 
 POCL = "Portable Computing Language"
@@ -70,12 +71,21 @@ def gaps_and_loops_in_real_tables_answer(m, rule):
     assert rule != "pocl" or old_call == "-59"
 
 
-@case("real", each=["cold", "warm"])
+@case("real", each=["cold", "warm", "probe off", "no helper", "after a failed listing"])
 def after_listing_platforms_there_is_one_thread_and_fork_works(m, start):
     real(m)
+    m.environment.update(RUSTICL_ENABLE=None, CLSHIM_HIDE="gpu+not:pocl")
     if start == "warm":
         m.run("clshim-list")
-    lines = m.run("guest", "fork", CLSHIM_PREFER="pocl", **CPU_ONLY).lines
+    if start == "probe off":
+        m.environment["CLSHIM_PROBE"] = "off"
+    if start == "no helper":
+        m.environment.update(lone_copy(m))
+    if start == "after a failed listing":
+        in_the_way = m.write(m.home / ".cache/pocl", "a file where its cache would be")
+        same(m.run("client", "list").devices, [])
+        in_the_way.unlink()
+    lines = m.run("guest", "fork").lines
     assert lines[0].endswith("new descriptors 0, new threads 0, children 0"), lines
     same(lines[1], "the child has a device")
 
@@ -94,14 +104,14 @@ def clshim_list_describes_the_real_drivers(m):
 def threads_may_race_to_pocls_first_listing(m):
     real(m)
     for _ in range(5):
-        names = m.ask("platforms", "race", CLSHIM_PREFER="pocl", **CPU_ONLY).rows[1]
+        names = m.ask("platforms", "race", CLSHIM_ONLY="pocl").rows[1]
         same((len(names), len(set(names)), names[0] != "?"), (64, 1, True))
 
 
 @case("real", each=["pocl", "rusticl"])
 def a_plugins_constructor_lists_while_a_thread_does(m, rule):
     real(m)
-    plugin = dict(EARLY=1, SLOWLY=1, THREAD_LATE=1, CLSHIM_PREFER=rule, **CPU_ONLY)
+    plugin = dict(EARLY=1, SLOWLY=1, THREAD_LATE=1, CLSHIM_ONLY=rule)
     lines = m.run("guest", "constructor", m.built("late_caller"), timeout=25, **plugin).lines
     same((lines[0], lines[2].replace("old handle", "destructor")), ("the thread got 0", lines[3]))
 

@@ -32,7 +32,7 @@ def a_report_has_each_drivers_own_answers_and_messages(m):
     same(drivers[3]["answers"]["platforms"][0]["devices"][0]["name"], "hidden")
     same([platform["name"] for platform in report["platforms"]], ["works"])
     assert {"driver-crashed", "driver-hung"} <= {problem["code"] for problem in report["problems"]}
-    same(m.cache_entries(), [])
+    same(m.passes(), [])
 
 
 @case("native")
@@ -155,7 +155,7 @@ def settings_show_what_is_in_force_and_what_it_overrides(m):
             ["search = none", "the default"],
             ["probe = on", "the default"],
             ["refused: probe = perhaps", f"{path}:4"],
-            ["probe_timeout = 300", "the default under SLURM_LOCALID"],
+            ["probe_timeout = none", "the default"],
             ["priority = 2", f"{path}:11, in [driver OLD]"],
             ["overrides priority = 1", f"{path}:9, in [driver old]"],
             [""],

@@ -236,7 +236,7 @@ def an_elevated_process_takes_rules_but_no_code_from_the_user(m):
     same(m.devices(CLSHIM_ONLY="name:b"), ["b"])
     same(m.devices(CLSHIM_CONFIG=m.user_config), ["c", "a", "b"])
     same(len({pid for pid, _, _ in m.journal()}), 3)
-    assert not list(m.cache.glob("*/*.entry"))
+    assert not list(m.cache.glob("*/*.pass"))
     ignored = [
         p["message"] for p in m.report("--doctor")["problems"] if p["code"] == "ignored-variable"
     ]
@@ -266,7 +266,7 @@ def the_dll_its_config_and_the_cache_may_lie_anywhere(m):
     m.driver("b", simple("b", CPU))
     m.driver("bad", "on platforms crash")
     same(m.run("client", "list").devices, ["b", "a"])
-    same(len(list((m.folder / ODD_FOLDER / "clshim").glob("*/*.entry"))), 2)
+    same(len(list((m.folder / ODD_FOLDER / "clshim").glob("*/*.pass"))), 2)
 
 
 def put_needed_dll(m, folder):
@@ -417,7 +417,7 @@ def the_tools_survive_a_crash_in_an_administrators_prompt(m):
     assert "driver-crashed" in [problem["code"] for problem in m.report("--doctor")["problems"]]
     m.run("clshim-set", "--system", "prefer", "name:good")
     assert "prefer = name:good" in (m.bin / "clshim.conf").read_text()
-    same(m.cache_entries(), [])
+    same(m.passes(), [])
 
 
 @case("windows", each=["adapter", "display"])

@@ -6,6 +6,7 @@ from glob import glob
 
 from harness import Skip, case, needs, same
 from harness.doctor import obey
+from harness.installed import system_loader
 
 DRIVERS = "libpocl.so.2:libnvidia-opencl.so.1"
 
@@ -60,6 +61,42 @@ def cuda_visible_devices_holds_with_a_warm_cache(m):
 def a_cold_start_leaves_no_child(m):
     gpu(m)
     assert m.run("clshim-run", m.program("guest")).lines[0].endswith("children 0")
+
+
+@case("native")
+def a_rule_that_hides_the_card_leaves_its_driver_closed(m):
+    gpu(m)
+    for rule in (dict(CLSHIM_ONLY="igfx, cpu"), dict(CLSHIM_HIDE="nvidia")):
+        result = m.run("clshim-run", m.program("client"), "list", LD_DEBUG="files", **rule)
+        same((len(result.devices), "libnvidia-opencl" in result.err), (1, False))
+
+
+@case("native")
+def pocl_is_not_listed_beside_the_card_until_the_program_asks(m):
+    gpu(m)
+    for command, is_listed in (("platforms", False), ("list", True)):
+        client = ["clshim-run", m.program("client"), command]
+        result = m.run(*client, CLSHIM_PROBE="off", LD_DEBUG="files")
+        same("libpocl-devices" in result.err, is_listed)
+
+
+@case("native", each=["", "CLSHIM_PREFER=cpu", "CLSHIM_ONLY=gpu", "CLSHIM_HIDE=dgfx"])
+def neither_the_probe_nor_the_cache_changes_the_devices(m, rule):
+    gpu(m)
+    rules = dict([rule.split("=")]) if rule else {}
+    for mask in (None, "", None):
+        right = devices(m, CLSHIM_PROBE="off", CUDA_VISIBLE_DEVICES=mask, **rules)
+        same(devices(m, CUDA_VISIBLE_DEVICES=mask, **rules), right)
+        if not rule:
+            theirs = m.run("any_loader", system_loader(), CUDA_VISIBLE_DEVICES=mask, **as_files(m))
+            same(sorted(theirs.devices), sorted(right))
+
+
+def as_files(m):
+    """Variables that register the drivers in the one way that ocl-icd reads."""
+    for number, library in enumerate(DRIVERS.split(":")):
+        m.register(str(number), library)
+    return dict(OCL_ICD_VENDORS=m.vendors)
 
 
 def problem(m, code, **variables):

@@ -138,7 +138,7 @@ def a_warm_start_makes_no_probe(m, setup):
 
 
 @on_each_driver
-def the_cache_follows_a_node_that_closes_and_opens(m, setup):
+def the_devices_follow_a_node_that_closes_and_opens(m, setup):
     sim = setup.laptop(m)
     adopt_no_driver(m)
     both = m.run("client", "list").devices
@@ -151,13 +151,14 @@ def the_cache_follows_a_node_that_closes_and_opens(m, setup):
 
 
 @on_each_driver
-def a_hidden_driver_stays_unopened(m, setup):
+def a_makers_driver_whose_gpus_are_all_hidden_stays_closed(m, setup):
     sim = setup.laptop(m)
     m.driver("mock", simple("a processor", CPU))
-    same(m.devices(CLSHIM_HIDE="gpu"), ["a processor"])
-    same(programs_that_opened_a_gpu(sim), {"clshim-probe"})
-    same(m.devices(CLSHIM_HIDE="gpu"), ["a processor"])
-    same(programs_that_opened_a_gpu(sim), set())
+    # Mesa's drivers are for every maker's GPUs, and for the CPU too.
+    is_mesa = setup.drivers in ("rusticl", "mesa")
+    for rule in ("gpu", "pci:00:02.0, pci:03:00.0"):
+        same(m.run("client", "list", CLSHIM_HIDE=rule).devices, ["a processor"])
+        same(bool(sim.opened()), is_mesa)
 
 
 def check_drivers(*setups):

@@ -65,6 +65,8 @@ def device(
         if id:
             extensions.append("cl_intel_device_attribute_query")
             answers[0x4251] = id
+    if uuid or luid:
+        extensions.append("cl_khr_device_uuid")
     answers[0x106A] = uuid and bytes.fromhex(uuid)
     # Junk unless it is called valid, as on NVIDIA.
     answers.update({0x106C: int(bool(luid)), 0x106D: struct.pack("<Q", luid or 0xBAD)})

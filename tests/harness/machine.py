@@ -171,8 +171,12 @@ class Machine:
         own = self.run("client", "process", *(commands or ["list"]), **variables).lines[0]
         return sorted(name for pid, name, stage in self.journal() if pid != own and stage == "load")
 
-    def cache_entries(self):
-        return sorted(self.cache.glob("*/*.entry"))
+    def passes(self):
+        """The files in the cache that say that a driver has passed its probe."""
+        return sorted(self.cache.glob("*/*.pass"))
+
+    def markers(self):
+        return sorted(self.cache.glob("*/*.marker"))
 
     def let_time_pass(self, minutes):
         for path in [*self.cache.glob("*/*"), *self.cache.glob("*")]:

@@ -90,6 +90,8 @@ static cl_int CL_API_CALL device_info(cl_device_id device, cl_uint name, size_t 
         return GIVE(cl_device_type, CL_DEVICE_TYPE_GPU);
     if (name == CL_DEVICE_COMPILER_AVAILABLE)
         return GIVE(cl_bool, strcmp(word, "no-compiler") != 0);
+    if (name == CL_DEVICE_EXTENSIONS)
+        return give_info("cl_khr_device_uuid", sizeof "cl_khr_device_uuid", size, value, size_out);
     if (name == CL_DEVICE_UUID_KHR && getenv("KERNEL_UUIDS"))
         return give_info(word, UUID_SIZE, size, value, size_out);
     return CL_INVALID_VALUE;

@@ -2,9 +2,11 @@
 #include "api/cl.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -12,6 +14,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MOST = 8 };
@@ -44,24 +47,63 @@ static void count_on_threads(void)
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 1),                                         \
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
 
-/* Leaves what this program and the mock's journal need. */
-static void enter_sandbox(void)
+#define REFUSE(call, action)                                                                       \
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 1), BPF_STMT(BPF_RET | BPF_K, action)
+#define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
+#define FILTER(...)                                                                                \
+    install(&(struct sock_fprog){sizeof(struct sock_filter[]){__VA_ARGS__} /                       \
+                                     sizeof(struct sock_filter),                                   \
+                                 (struct sock_filter[]){__VA_ARGS__}})
+
+static void install(const struct sock_fprog *filter)
 {
-    struct sock_filter filter[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        ALLOW(openat),
-        ALLOW(read),
-        ALLOW(write),
-        ALLOW(close),
-        ALLOW(getpid),
-        ALLOW(brk),
-        ALLOW(exit_group),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
-    };
-    struct sock_fprog program = {sizeof filter / sizeof *filter, filter};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter) != 0)
         abort();
+}
+
+static void forbid_all_but_printing(void)
+{
+    FILTER(LOAD(nr), ALLOW(write), ALLOW(brk), ALLOW(exit_group),
+           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS));
+}
+
+/* Threads stay allowed. A filter cannot read the flags of clone3, so it sends the C library back to
+ * clone. */
+static void forbid_children(void)
+{
+    FILTER(LOAD(nr), REFUSE(clone3, SECCOMP_RET_ERRNO | ENOSYS),
+           REFUSE(execve, SECCOMP_RET_KILL_PROCESS),
+           BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3), LOAD(args[0]),
+           BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, CLONE_THREAD, 1, 0),
+           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+}
+
+/* PoCL makes this call as it lists its devices. */
+static void trap_one_call(void)
+{
+    FILTER(LOAD(nr), REFUSE(sched_setaffinity, SECCOMP_RET_TRAP),
+           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+}
+
+static void refuse_trapped_call(int signal, siginfo_t *info, void *context)
+{
+    (void)signal, (void)info, (void)context;
+#ifdef __x86_64__
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_RAX] = -ENOSYS;
+#endif
+}
+
+/* As the first process of a container: sets a filter for all of it, and runs the command. */
+static int contain(char **command)
+{
+    trap_one_call();
+    pid_t child = fork();
+    if (child == 0)
+        _exit(execv(command[0], command));
+    int status;
+    return waitpid(child, &status, 0) == child && status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void *open_plugin(void *path)
@@ -83,6 +125,8 @@ static void do_nothing(int signal)
 int main(int count, char **arguments)
 {
     const char *scene = arguments[1];
+    if (strcmp(scene, "container") == 0)
+        return contain(arguments + 2);
     setvbuf(stdout, NULL, _IONBF, 0);
     pthread_t thread = 0;
     int plugin_first = strcmp(scene, "plugin-first") == 0;
@@ -99,8 +143,16 @@ int main(int count, char **arguments)
         count_on_threads();
     if (strcmp(scene, "sandbox") == 0) {
         clGetPlatformIDs(0, NULL, &(cl_uint){0});
-        enter_sandbox();
+        forbid_all_but_printing();
     }
+    if (strcmp(scene, "no-children") == 0)
+        forbid_children();
+    if (strstr(scene, "sigsys"))
+        sigaction(SIGSYS,
+                  &(struct sigaction){.sa_sigaction = refuse_trapped_call, .sa_flags = SA_SIGINFO},
+                  NULL);
+    if (strcmp(scene, "trap-and-handle-sigsys") == 0)
+        trap_one_call();
     cl_uint devices = 0;
     count_devices(&devices);
     printf("devices %u\n", (unsigned)devices);

@@ -6,8 +6,7 @@
 /* Every field differs from zero, and from every other. */
 static struct facts sample(struct arena *arena)
 {
-    struct facts facts = {DRIVER_WORKS, "reason", "soname", .load_ms = 11, .binds_lazily = true};
-    *LIST_ADD(arena, facts.variables) = "NAME";
+    struct facts facts = {DRIVER_WORKS, "reason", "soname", .load_ms = 11};
     struct platform *platform = LIST_ADD(arena, facts.platforms);
     *platform = (struct platform){"platform", "vendor", "version", .suffix = "suffix"};
     *LIST_ADD(arena, platform->devices) = (struct device){"device",
@@ -32,19 +31,16 @@ static struct facts sample(struct arena *arena)
 TEST(facts_survive_the_wire)
 {
     struct facts written = sample(arena), read = {0};
-    struct buffer bytes = wire_encode(arena, &written, 7);
-    uint64_t key = 0;
-    bool whole = wire_decode(arena, bytes.bytes, bytes.size, &read, &key) &&
-                 read.variables.count == 1 && read.platforms.count == 1 &&
+    struct buffer bytes = wire_encode(arena, &written);
+    bool whole = wire_decode(arena, bytes.bytes, bytes.size, &read) && read.platforms.count == 1 &&
                  read.platforms.items->devices.count == 1;
-    CHECK(whole && key == 7);
+    CHECK(whole);
     if (!whole)
         return;
     const struct platform *p = read.platforms.items;
     const struct device *d = p->devices.items;
-    CHECK(read.status == DRIVER_WORKS && read.load_ms == 11 && read.binds_lazily);
-    CHECK_TEXT(text_format(arena, "%s %s %s", read.reason, read.soname, *read.variables.items),
-               "reason soname NAME");
+    CHECK(read.status == DRIVER_WORKS && read.load_ms == 11);
+    CHECK_TEXT(text_format(arena, "%s %s", read.reason, read.soname), "reason soname");
     CHECK_TEXT(text_format(arena, "%s %s %s %s", p->name, p->vendor, p->version, p->suffix),
                "platform vendor version suffix");
     CHECK_TEXT(text_format(arena, "%s %s %s", d->name, d->board_name, d->driver_version),
@@ -59,18 +55,13 @@ TEST(facts_survive_the_wire)
           d->luid[LUID_SIZE - 1] == 13);
 }
 
-TEST(torn_or_changed_bytes_are_refused)
+TEST(too_few_or_too_many_bytes_are_refused)
 {
     struct facts written = sample(arena), read;
-    struct buffer bytes = wire_encode(arena, &written, 7);
-    uint64_t key = 0;
-    CHECK(!wire_decode(arena, bytes.bytes, bytes.size + 1, &read, &key));
-    for (size_t i = 0; i < bytes.size; i++) {
-        CHECK(!wire_decode(arena, bytes.bytes, i, &read, &key));
-        bytes.bytes[i] ^= 1;
-        CHECK(!wire_decode(arena, bytes.bytes, bytes.size, &read, &key));
-        bytes.bytes[i] ^= 1;
-    }
+    struct buffer bytes = wire_encode(arena, &written);
+    CHECK(!wire_decode(arena, bytes.bytes, bytes.size + 1, &read));
+    for (size_t i = 0; i < bytes.size; i++)
+        CHECK(!wire_decode(arena, bytes.bytes, i, &read));
 }
 
 TEST(a_reply_may_come_a_byte_at_a_time)

@@ -56,7 +56,7 @@ static struct test_result test_device(struct arena *arena, const struct startup 
     if (!startup->prober.helper)
         return (struct test_result){TEST_FAILED, FIRST_STAGE,
                                     .reason = "there is no clshim-probe to run the test in"};
-    const char *library = driver_probe_name(candidate->driver);
+    const char *library = driver_probe_name(arena, candidate->driver);
     struct progress progress = {title, candidate_name(arena, candidate), NULL};
     struct probe probe = probe_run(arena, &startup->prober, task_for(arena, candidate),
                                    (string_list){&library, .count = 1}, show_stage, &progress);

@@ -80,6 +80,11 @@ bool driver_has_fault(const struct driver *driver)
            status == DRIVER_WRONG_ARCHITECTURE || status == DRIVER_NOT_A_DRIVER;
 }
 
+bool programs_wait_for(const struct settings *settings, const struct driver *driver)
+{
+    return driver->facts.status == DRIVER_HUNG && !(settings->probe && settings->probe_timeout_ms);
+}
+
 bool driver_is_adopted(const struct driver *driver)
 {
     return driver->registrations.items[0].type == SOURCE_UNREGISTERED;

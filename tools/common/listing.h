@@ -22,6 +22,8 @@ struct summary {
 struct summary driver_summary(struct arena *arena, const struct listing *listing,
                               const struct driver *driver);
 bool driver_has_fault(const struct driver *driver);
+/* Whether the tool gave up on the driver, where a program would go on waiting. */
+bool programs_wait_for(const struct settings *settings, const struct driver *driver);
 /* Whether clshim uses it though nothing registers it. */
 bool driver_is_adopted(const struct driver *driver);
 /* Whether it has a load time. */

@@ -67,7 +67,7 @@ const char *driver_messages(struct arena *arena, const struct startup *startup,
     uint64_t limit_ms = startup->prober.timeout_ms;
     if (driver->facts.status == DRIVER_HUNG && limit_ms > PATIENCE_WITH_A_HANG_MS)
         limit_ms = PATIENCE_WITH_A_HANG_MS;
-    const char *library = driver_probe_name(driver);
+    const char *library = driver_probe_name(arena, driver);
     struct probe probe =
         probe_start(arena, &startup->prober, OPTION_OVERHEAR, (string_list){&library, .count = 1});
     struct tail tail = {.size = 0};

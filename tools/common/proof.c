@@ -41,7 +41,8 @@ struct proof prove_layer(struct arena *arena, const char *layer)
     if (helper.fault)
         return without_helper(arena, helper.path, helper.fault);
     /* Within this time the layer may itself have to wait for a driver that hangs. */
-    uint32_t timeout_ms = 2 * configure(arena, this_program(arena), layer).probe_timeout_ms;
+    struct settings settings = configure(arena, this_program(arena), layer);
+    uint32_t timeout_ms = 2 * tool_timeout_ms(&settings);
     struct probe probe = probe_run(arena, &(struct prober){helper.path, .timeout_ms = timeout_ms},
                                    TASK_PROVE, (string_list){&layer, .count = 1}, NULL, NULL);
     if (probe.outcome != PROBE_ANSWERED && !probe.failure)

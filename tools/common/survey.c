@@ -1,82 +1,44 @@
 #include "common/survey.h"
 
 #include "common/app.h"
-#include "discovery/discover.h"
-#include "os/child.h"
-#include "os/files.h"
-#include "os/store.h"
 #include "os/system.h"
-#include "system/tool.h"
-#include "startup/opening.h"
 #include "startup/probing.h"
 #include "startup/startup.h"
+#include "system/tool.h"
 
-static void stop_probes(void *startup)
+uint32_t tool_timeout_ms(const struct settings *settings)
 {
-    probing_stop(startup);
+    enum { DEFAULT_MS = 30000 };
+    return settings->probe_timeout_ms ? settings->probe_timeout_ms : DEFAULT_MS;
 }
 
-static void probe_new_drivers(struct arena *arena, struct startup *startup)
+static void end_probes(void *startup)
 {
-    struct deferred stopping;
-    arena_defer(arena, &stopping, stop_probes, startup);
-    FOR_EACH (slot, startup->slots)
-        if (startup->prober.helper && slot->state == TO_OPEN_FIRST &&
-            slot->driver->facts.status == DRIVER_UNASKED)
-            probing_begin(arena, startup, slot, true);
-    while (probing_step(arena, startup))
-        continue;
-    arena_run_deferred(arena, &stopping);
-}
-
-static void ask_new_drivers(struct arena *arena, struct startup *startup)
-{
-    probe_new_drivers(arena, startup);
-    FOR_EACH (slot, startup->slots) {
-        enum driver_status status = slot->driver->facts.status;
-        if (slot->entry && is_fatal(status))
-            os_remove(arena, entry_file(arena, slot->entry, ".entry"));
-        if (slot->state == TO_OPEN_FIRST && status != DRIVER_UNASKED)
-            slot->state = LEFT_OUT; /* what the probe could not open, nor can the tool */
-        if (slot->state == TO_OPEN_FIRST) {
-            opening_begin(arena, startup, slot);
-            opening_finish(arena, startup);
-        }
-    }
-    FOR_EACH (slot, startup->slots)
-        if (slot->state == TO_LIST)
-            opening_list(arena, startup, slot, true);
-    startup_rank(arena, startup);
-}
-
-static void clear_hangs(struct arena *arena, const struct cache *cache)
-{
-    string_list hangs = os_list_folder(arena, cache->folder, ".hang");
-    FOR_EACH (hang, hangs)
-        os_remove(arena, *hang);
+    probing_end(startup);
 }
 
 void survey(struct arena *arena, struct startup *startup, const char *app, bool update_cache)
 {
-    *startup = (struct startup){settings_for(arena, app), tool_library_path(arena),
+    *startup = (struct startup){settings_for(arena, app), tool_library_path(arena), FOR_TOOL,
                                 .adapters = os_adapters(arena, true), .has_adapters = true};
     startup_find_drivers(arena, startup);
     if (startup->settings.privilege == SETUID)
         startup->why_unprotected = "the process is privileged";
     else
-        probing_set_up(arena, startup, update_cache && startup->settings.probe);
+        probing_set_up(arena, startup);
     if (!startup->prober.helper && startup->settings.privilege != SETUID)
         log_line(arena, &startup->settings.log, LOG_WARN,
                  "%s, so a broken driver will end this tool too", startup->why_unprotected);
-    *LIST_ADD(arena, startup->prober.options) = OPTION_THOROUGH;
-    if (startup->cache)
-        clear_hangs(arena, startup->cache);
-    ask_new_drivers(arena, startup);
-    if (startup->ranking.devices.count)
-        return;
-    startup_add_drivers(arena, startup,
-                        discover_unregistered(arena, &startup->settings, &startup->drivers, false));
-    ask_new_drivers(arena, startup);
+    startup->prober.timeout_ms = tool_timeout_ms(&startup->settings);
+    if (startup->prober.helper && update_cache)
+        probing_open_cache(arena, startup);
+
+    struct deferred ending;
+    arena_defer(arena, &ending, end_probes, startup);
+    startup_request_probes(arena, startup);
+    while (startup_step(arena, startup))
+        continue;
+    arena_run_deferred(arena, &ending);
 }
 
 static void stop_probe(void *probe)

@@ -3,9 +3,12 @@
 
 #include "startup/state.h"
 
+/* How long a tool waits for a driver, unless the user has set probe_timeout. */
+uint32_t tool_timeout_ms(const struct settings *settings);
+
 /* For the program of that name, or NULL for this one. Probes every driver afresh, whatever the
  * settings say, and opens only those that cannot be probed. With update_cache, the programs that
- * start next go by what it finds. */
+ * start next need not probe the drivers that passed. */
 void survey(struct arena *arena, struct startup *startup, const char *app, bool update_cache);
 
 /* From start to outcome. on_wait, unless NULL, is called whenever there may be news. */

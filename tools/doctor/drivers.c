@@ -23,8 +23,8 @@ static const struct {
     [DRIVER_CRASHED] = {PROBLEM_DRIVER_CRASHED, "fails as it starts",
                         "Try another release of the driver"},
     [DRIVER_HUNG] =
-        {PROBLEM_DRIVER_HUNG, "fails as it starts",
-         "If it is only slow, raise `probe_timeout`; else look in the system's log, and run `clshim-list` once it is mended"},
+        {PROBLEM_DRIVER_HUNG, "does not finish starting",
+         "Look in the system's log for the cause. If it is only slow, set CLSHIM_PROBE_TIMEOUT to more seconds for this tool"},
 };
 
 static bool is_from_variable(const struct settings *settings,
@@ -71,13 +71,17 @@ static void check_fault(struct arena *arena, struct listing *listing, const stru
                         const struct driver *driver)
 {
     enum driver_status status = driver->facts.status;
-    bool unguarded = is_fatal(status) && !listing->startup.settings.probe;
+    const struct settings *settings = &listing->startup.settings;
+    const char *effect = "";
+    if (programs_wait_for(settings, driver))
+        effect = " Programs wait for it.";
+    else if (is_fatal(status) && !settings->probe)
+        effect = " The probe is off, so it takes every program with it.";
     const char *quote = lab && is_fatal(status) ? quote_driver(arena, lab->now, driver) : "";
-    const char *message =
-        text_format(arena, "Driver %s, from %s, %s: %s.%s%s%s", driver_label(arena, driver),
-                    driver_sources(arena, driver), faults[status].finding, driver->facts.reason,
-                    quote, lab && is_fatal(status) ? untried_variables(arena, lab, driver) : "",
-                    unguarded ? " The probe is off, so it takes every program with it." : "");
+    const char *message = text_format(
+        arena, "Driver %s, from %s, %s: %s.%s%s%s", driver_label(arena, driver),
+        driver_sources(arena, driver), faults[status].finding, driver->facts.reason, quote,
+        lab && is_fatal(status) ? untried_variables(arena, lab, driver) : "", effect);
     problem_add(arena, &listing->problems, faults[status].code, message,
                 fix_for(arena, listing, driver, *quote && status == DRIVER_CRASHED));
 }

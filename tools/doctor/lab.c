@@ -96,7 +96,7 @@ static struct facts probe_with(struct arena *arena, struct lab *lab, const struc
     change_list undoing = {0};
     apply(arena, lab->changes, &undoing);
     apply(arena, changes, &undoing);
-    const char *library = driver_probe_name(driver);
+    const char *library = driver_probe_name(arena, driver);
     struct probe probe =
         probe_run(arena, &prober, NULL, (string_list){&library, .count = 1}, NULL, NULL);
     while (undoing.count)
@@ -179,9 +179,12 @@ const struct startup *lab_try(struct arena *arena, struct lab *lab, struct remed
 {
     const struct startup *now = lab->now;
     struct startup *after = arena_alloc(arena, 1, sizeof *after);
-    *after =
-        (struct startup){settings_after(arena, now->settings, remedy), now->library_path,
-                         .prober = now->prober, .has_adapters = true, .adapters = now->adapters};
+    *after = (struct startup){settings_after(arena, now->settings, remedy),
+                              now->library_path,
+                              FOR_TOOL,
+                              .prober = now->prober,
+                              .has_adapters = true,
+                              .adapters = now->adapters};
     driver_list found = discover(arena, &after->settings, (string_list){0});
     /* Those that were adopted stay, since the doctor also says to register them. */
     FOR_EACH (driver, now->drivers)

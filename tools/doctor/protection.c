@@ -6,8 +6,7 @@ static const char *failure_to_probe(struct arena *arena, const struct startup *s
     if (startup->why_unprotected)
         return startup->why_unprotected;
     FOR_EACH (slot, startup->slots)
-        if (slot->attempts &&
-            probe_facts(arena, &startup->prober, &slot->probe).status == DRIVER_UNASKED)
+        if (slot->attempts && slot->probed_facts.status == DRIVER_UNASKED)
             return text_format(arena, "%s gave no answer for driver %s", startup->prober.helper,
                                driver_label(arena, slot->driver));
     return NULL;
@@ -20,7 +19,6 @@ void check_probe(struct arena *arena, struct listing *listing)
     if (failure && startup->settings.probe && startup->settings.privilege != SETUID)
         problem_add(
             arena, &listing->problems, PROBLEM_NO_PROBE,
-            text_format(arena, "%s, so a driver that crashes or hangs takes programs with it.",
-                        failure),
+            text_format(arena, "%s, so a driver that crashes takes programs with it.", failure),
             "Put the clshim-probe of this release beside the library, and let it run. To do without, set `probe = off`.");
 }

@@ -36,7 +36,7 @@ static void remark_on_speed(struct arena *arena, struct listing *listing,
 
 static void remark_on_cache(struct arena *arena, struct listing *listing)
 {
-    if (!listing->startup.settings.probe || !listing->startup.prober.helper ||
+    if (!settings_allow_cache(&listing->startup.settings) || !listing->startup.prober.helper ||
         can_keep_cache(arena))
         return;
     string_list folders = os_cache_folders(arena);

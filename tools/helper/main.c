@@ -55,11 +55,10 @@ static struct facts ask_drivers(struct arena *arena, const struct job *job)
             return driver.facts;
         *LIST_ADD(arena, drivers) = driver;
     }
-    channel_enter_stage("listing devices");
+    channel_enter_stage(STAGE_DEVICES);
     struct facts all = facts_of(DRIVER_WORKS, "");
     FOR_EACH (driver, drivers) {
         all.soname = driver->facts.soname;
-        all.binds_lazily = driver->facts.binds_lazily;
         driver_list_devices(arena, driver->open, job->thorough, &driver->facts);
         FOR_EACH (platform, driver->facts.platforms)
             *LIST_ADD(arena, all.platforms) = *platform;
@@ -72,7 +71,7 @@ static void send_facts(struct arena *arena, const struct job *job)
     uint64_t start_ms = os_now_ms();
     struct facts facts = ask_drivers(arena, job);
     facts.load_ms = (uint32_t)(os_now_ms() - start_ms);
-    struct buffer bytes = wire_encode(arena, &facts, 0);
+    struct buffer bytes = wire_encode(arena, &facts);
     channel_send_body(bytes.bytes, bytes.size);
 }
 

@@ -39,7 +39,7 @@ static void collect_from_probe(struct arena *arena, const struct startup *startu
                                struct collector *collector)
 {
     const struct driver *driver = collector->driver;
-    const char *library = driver_probe_name(driver);
+    const char *library = driver_probe_name(arena, driver);
     struct probe probe = probe_run(arena, &startup->prober, "--describe",
                                    (string_list){&library, .count = 1}, NULL, NULL);
     const struct buffer *body = &probe.reply.body;

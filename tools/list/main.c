@@ -65,7 +65,7 @@ static int print(struct arena *arena, const char *text, int status)
 static void warn_if_unprotected(struct arena *arena, const struct startup *startup)
 {
     FOR_EACH (driver, startup->drivers)
-        if (!startup->settings.probe && is_fatal(driver->facts.status))
+        if (!startup->settings.probe && driver->facts.status == DRIVER_CRASHED)
             log_line(arena, &startup->settings.log, LOG_WARN,
                      "the probe is off, so programs do not leave driver %s out: they fail with it",
                      driver_label(arena, driver));

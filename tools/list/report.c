@@ -24,9 +24,10 @@ typedef LIST(struct testimony) testimony_list;
 static struct facts own_facts(struct arena *arena, const struct prober *prober,
                               const struct driver *driver)
 {
-    if (driver->facts.status != DRIVER_EXCLUDED || !prober->helper)
+    enum driver_status status = driver->facts.status;
+    if ((status != DRIVER_EXCLUDED && status != DRIVER_OTHER_BUILD) || !prober->helper)
         return driver->facts;
-    const char *library = driver_probe_name(driver);
+    const char *library = driver_probe_name(arena, driver);
     struct probe probe =
         probe_run(arena, prober, NULL, (string_list){&library, .count = 1}, NULL, NULL);
     return probe_facts(arena, prober, &probe);

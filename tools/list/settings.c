@@ -17,18 +17,13 @@ static bool is_refused(const struct setting_line *line)
     return line->complained && !(is_list && strlen(line->value) <= MAX_LIST_BYTES);
 }
 
-static struct standing default_of(struct arena *arena, const struct settings *settings,
-                                  const char *key)
+static struct standing default_of(const char *key)
 {
     struct standing standing = {key, "none", "the default", .state = LINE_DEFAULT};
     if (is(key, "layer") || is(key, "probe"))
         standing.value = "on";
     if (is(key, "log"))
         standing.value = "warn";
-    if (is(key, "probe_timeout"))
-        standing.value = text_format(arena, "%u", (unsigned)settings->probe_timeout_ms / 1000);
-    if (is(key, "probe_timeout") && settings->rank_variable)
-        standing.origin = text_format(arena, "the default under %s", settings->rank_variable);
     return standing;
 }
 
@@ -69,7 +64,7 @@ static void explain_key(struct arena *arena, const struct settings *settings, co
         *LIST_ADD(arena, *list) = standing;
     }
     if (!in_force.count && !driver && !is(key, ADDING_KEY))
-        *LIST_ADD(arena, in_force) = default_of(arena, settings, key);
+        *LIST_ADD(arena, in_force) = default_of(key);
     FOR_EACH (standing, in_force) {
         if (is(key, "log"))
             heed_tracing(settings, standing);

@@ -123,11 +123,13 @@ static void print_tests(const struct page *page)
 static void print_not_shown(const struct page *page, driver_order drivers)
 {
     struct arena *arena = page->arena;
-    row_list rows = {0};
+    row_list rows = {0}, unanswered = {0};
     FOR_EACH (entry, drivers) {
         const struct driver *driver = *entry;
         const char *label = driver_label(arena, driver);
-        if (driver->facts.status != DRIVER_WORKS)
+        if (programs_wait_for(&page->listing->startup.settings, driver))
+            *LIST_ADD(arena, unanswered) = (struct row){{label, driver->facts.reason}, YELLOW};
+        else if (driver->facts.status != DRIVER_WORKS)
             *LIST_ADD(arena, rows) = (struct row){{label, driver->facts.reason},
                                                   driver_has_fault(driver) ? YELLOW : NULL};
         FOR_EACH (ranked, page->listing->startup.ranking.hidden)
@@ -138,6 +140,8 @@ static void print_not_shown(const struct page *page, driver_order drivers)
                                          explain_rank(arena, ranked,
                                                       &page->listing->startup.settings.rules))}};
     }
+    print_section(page,
+                  "Programs wait for these, and get their devices if they answer:", unanswered);
     print_section(page, "Not shown to programs:", rows);
 }
 

@@ -75,20 +75,21 @@ static bool spawn(pid_t *pid, char *const *arguments, char *const *variables, in
     return started;
 }
 
-static char **helper_environment(struct arena *arena)
+static char **helper_environment(struct arena *arena, string_list inherited)
 {
     /* A preloaded library may call the loader before the helper's main. */
     string_list variables = text_split(arena, "CLSHIM_HIDE=driver:* CLSHIM_LOG=off", " ");
-    const char *sanitizer = sanitizer_runtime(arena), *preloaded = os_variable(arena, "LD_PRELOAD");
+    const char *sanitizer = sanitizer_runtime(arena),
+               *preloaded = variable_in(inherited, "LD_PRELOAD");
     if (sanitizer) {
-        /* The program's own options may allow what ASan reports, so a report is no verdict. */
+        /* The program's own options may allow what ASan reports, so a report is no crash. */
         const char *options = "detect_leaks=0:abort_on_error=0:handle_segv=0:handle_sigbus=0";
         *LIST_ADD(arena, variables) =
             text_format(arena, "LSAN_OPTIONS=%s:exitcode=%d", options, EXIT_HELPER_FAILED);
         *LIST_ADD(arena, variables) =
             text_format(arena, "LD_PRELOAD=%s:%s", sanitizer, preloaded ? preloaded : "");
     }
-    string_list inherited = os_environment(arena), own = variables;
+    string_list own = variables;
     FOR_EACH (variable, inherited) {
         bool replaced = false;
         FOR_EACH (other, own)
@@ -99,10 +100,14 @@ static char **helper_environment(struct arena *arena)
     return as_vector(arena, variables);
 }
 
-struct os_child *os_child_start(struct arena *arena, string_list arguments)
+struct os_child *os_child_start(struct arena *arena, string_list arguments,
+                                enum child_environment environment)
 {
     struct os_child *child = arena_alloc(arena, 1, sizeof *child);
-    char **vector = as_vector(arena, arguments), **variables = helper_environment(arena);
+    char **vector = as_vector(arena, arguments);
+    char **variables = helper_environment(arena, environment == ENVIRONMENT_AS_LINKED
+                                                     ? os_environment_as_linked(arena)
+                                                     : os_environment(arena));
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return NULL;
@@ -211,12 +216,15 @@ enum child_end os_child_end(const struct os_child *child)
     if (WIFEXITED(child->status))
         return WEXITSTATUS(child->status) == EXIT_HELPER_FAILED ? CHILD_BLAMELESS : CHILD_FAILED;
     int signal = WTERMSIG(child->status);
-    if (fault_name(signal))
-        return CHILD_FAILED;
     /* The child inherits an ignored signal, but not a handler or this thread's mask. */
     struct sigaction own = {.sa_handler = SIG_DFL};
-    sigset_t blocked;
     sigaction(signal, NULL, &own);
+    /* A handler for SIGSYS answers in place of a system call that a sandbox has trapped. */
+    if (signal == SIGSYS && own.sa_handler != SIG_DFL && own.sa_handler != SIG_IGN)
+        return CHILD_BLAMELESS;
+    if (fault_name(signal))
+        return CHILD_FAILED;
+    sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     return own.sa_handler != SIG_DFL || sigismember(&blocked, signal) ? CHILD_BLAMELESS
                                                                       : CHILD_KILLED;

@@ -45,8 +45,9 @@ struct file_info os_file_info(struct arena *arena, const char *path)
         .identity = HASH_NUMBERS(HASH_START, status.st_dev, status.st_ino),
         .age_ms = (int64_t)(in_nanoseconds(now) - in_nanoseconds(status.st_mtim)) / 1000000,
     };
-    info.stamp = HASH_NUMBERS(info.identity, (uint64_t)status.st_size,
-                              in_nanoseconds(status.st_mtim), in_nanoseconds(status.st_ctim));
+    info.version =
+        HASH_NUMBERS(HASH_START, (uint64_t)status.st_size, in_nanoseconds(status.st_mtim));
+    info.stamp = HASH_NUMBERS(info.identity, info.version, in_nanoseconds(status.st_ctim));
     return info;
 }
 

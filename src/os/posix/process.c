@@ -38,6 +38,46 @@ string_list os_environment(struct arena *arena)
     return variables;
 }
 
+const char *variable_in(string_list variables, const char *name)
+{
+    FOR_EACH (variable, variables)
+        if (strncmp(*variable, name, strlen(name)) == 0 && (*variable)[strlen(name)] == '=')
+            return *variable + strlen(name) + 1;
+    return NULL;
+}
+
+static bool is_linkers(const char *variable)
+{
+    return strncmp(variable, "LD_", strlen("LD_")) == 0 ||
+           strncmp(variable, "GLIBC_TUNABLES=", strlen("GLIBC_TUNABLES=")) == 0;
+}
+
+/* The strings of a file in /proc that has a NUL after each. */
+static string_list strings_in(struct arena *arena, struct file_bytes file)
+{
+    string_list strings = {0};
+    for (size_t at = 0; at < file.size; at += strlen(file.bytes + at) + 1)
+        *LIST_ADD(arena, strings) = file.bytes + at;
+    return strings;
+}
+
+string_list os_environment_as_linked(struct arena *arena)
+{
+    string_list current = os_environment(arena), variables = {0};
+    struct file_bytes file = os_read_file(arena, "/proc/self/environ", KERNEL_FILE_KIB);
+    /* A program that sets its title for `ps` writes over the first environment. */
+    if (!file.bytes || (file.size && !strchr(file.bytes, '=')))
+        return current;
+    string_list first = strings_in(arena, file);
+    FOR_EACH (variable, current)
+        if (!is_linkers(*variable))
+            *LIST_ADD(arena, variables) = *variable;
+    FOR_EACH (variable, first)
+        if (is_linkers(*variable))
+            *LIST_ADD(arena, variables) = *variable;
+    return variables;
+}
+
 /* The file may have been replaced since, by an upgrade; and there may be no /proc. */
 const char *os_program_path(struct arena *arena)
 {
@@ -65,12 +105,8 @@ string_list os_arguments(struct arena *arena, unsigned generation)
         const char *status = read_kernel_file(arena, path_join(arena, process, "status"));
         process = text_format(arena, "/proc/%u", (unsigned)number_after(status, "\nPPid:"));
     }
-    struct file_bytes line =
-        os_read_file(arena, path_join(arena, process, "cmdline"), KERNEL_FILE_KIB);
-    string_list arguments = {0};
-    for (size_t at = 0; at < line.size; at += strlen(line.bytes + at) + 1)
-        *LIST_ADD(arena, arguments) = line.bytes + at;
-    return arguments;
+    return strings_in(arena,
+                      os_read_file(arena, path_join(arena, process, "cmdline"), KERNEL_FILE_KIB));
 }
 
 static char own_path[PATH_MAX];
@@ -92,7 +128,7 @@ const char *os_own_path(struct arena *arena)
 
 bool os_process_exists(unsigned long id)
 {
-    return kill((pid_t)id, 0) == 0;
+    return (pid_t)id > 0 && kill((pid_t)id, 0) == 0;
 }
 
 unsigned long os_process_id(void)

@@ -3,6 +3,7 @@
 #include "os/files.h"
 #include "os/library.h"
 #include "os/posix/posix.h"
+#include "os/process.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -104,6 +105,31 @@ static string_list linker_folders(struct arena *arena)
 #endif
 }
 
+/* The first of the system's default folders has the C library. */
+static bool begins_defaults(struct arena *arena, const char *folder)
+{
+    return strcmp(folder, "/lib") == 0 || access(path_join(arena, folder, "libc.so.6"), F_OK) == 0;
+}
+
+static bool is_named_in(struct arena *arena, string_list named, const char *folder)
+{
+    return list_has(named, folder) || list_has(named, text_format(arena, "%s/", folder));
+}
+
+bool os_child_finds_library(struct arena *arena, const char *path)
+{
+    string_list folders = linker_folders(arena);
+    string_list named =
+        text_split(arena, variable_in(os_environment_as_linked(arena), "LD_LIBRARY_PATH"), ":;");
+    FOR_EACH (folder, folders) {
+        if (begins_defaults(arena, *folder))
+            break;
+        if (strcmp(path, path_join(arena, *folder, text_file_name(path))) == 0)
+            return is_named_in(arena, named, *folder);
+    }
+    return true;
+}
+
 string_list os_library_candidates(struct arena *arena, const char *name)
 {
     string_list paths = {0};
@@ -111,16 +137,14 @@ string_list os_library_candidates(struct arena *arena, const char *name)
         add_if_present(arena, &paths, name);
         return paths;
     }
-    /* The linker's cache comes before the default folders, of which the first has the C library.
-     * The library path may name those too; the linker does not follow a later change to it. */
+    /* The linker's cache comes before the default folders. The library path may name those too;
+     * the linker does not follow a later change to it. */
     string_list folders = linker_folders(arena);
     string_list named = text_split(arena, secure_getenv("LD_LIBRARY_PATH"), ":;");
     bool early = true;
     FOR_EACH (folder, folders) {
-        early = early && strcmp(*folder, "/lib") != 0 &&
-                access(path_join(arena, *folder, "libc.so.6"), F_OK) != 0;
-        if (early || list_has(named, *folder) ||
-            list_has(named, text_format(arena, "%s/", *folder)))
+        early = early && !begins_defaults(arena, *folder);
+        if (early || is_named_in(arena, named, *folder))
             add_if_present(arena, &paths, path_join(arena, *folder, name));
     }
     add_from_cache(arena, &paths, name);

@@ -1,4 +1,4 @@
-/* What a probe's answer depends on, besides the driver and its variables. */
+/* What a driver's pass depends on, besides the driver and its variables. */
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "os/files.h"
@@ -8,8 +8,8 @@
 
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
 
 string_list gpu_nodes(struct arena *arena)
@@ -24,24 +24,11 @@ string_list gpu_nodes(struct arena *arena)
     return nodes;
 }
 
-uint64_t os_boot_stamp(struct arena *arena)
+const char *os_host_name(struct arena *arena)
 {
-    const char *boot = read_kernel_file(arena, "/proc/sys/kernel/random/boot_id");
-    if (*boot)
-        return hash_text(HASH_START, boot);
-    /* A service may be given no /proc/sys. Then the host's name and the minute of its boot do. */
-    struct utsname host;
-    struct timespec now, up;
-    uname(&host);
-    clock_gettime(CLOCK_REALTIME, &now);
-    clock_gettime(CLOCK_BOOTTIME, &up);
-    return hash_text((uint64_t)(now.tv_sec - up.tv_sec) / 60, host.nodename);
-}
-
-uint64_t os_sandbox_stamp(struct arena *arena)
-{
-    const char *status = read_kernel_file(arena, "/proc/thread-self/status");
-    return number_after(status, "\nSeccomp:") + number_after(status, "\nSeccomp_filters:");
+    struct utsname system;
+    uname(&system);
+    return text_copy(arena, system.nodename);
 }
 
 const char *sanitizer_runtime(struct arena *arena)
@@ -51,32 +38,59 @@ const char *sanitizer_runtime(struct arena *arena)
     return path && strstr(text_file_name(path), ".so") ? path : NULL;
 }
 
-/* A driver that passed its probe may still crash for want of memory, threads or stack. */
+static uint64_t limit_below(int resource, uint64_t ample)
+{
+    struct rlimit limit = {0};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur < ample ? limit.rlim_cur : ample;
+}
+
+/* A driver that passed its probe may still crash for want of memory, threads or stack. Jobs raise
+ * the limit on the stack as a matter of course, and the one on tasks differs from boot to boot. */
 static uint64_t limits_stamp(void)
 {
-    enum { AMPLE_STACK = 1 << 20 }; /* jobs raise that limit as a matter of course */
-    struct rlimit space = {0}, data = {0}, tasks = {0}, stack = {0};
-    getrlimit(RLIMIT_AS, &space);
-    getrlimit(RLIMIT_DATA, &data);
-    getrlimit(RLIMIT_NPROC, &tasks);
-    getrlimit(RLIMIT_STACK, &stack);
-    return HASH_NUMBERS(HASH_START, space.rlim_cur, data.rlim_cur, tasks.rlim_cur,
-                        stack.rlim_cur < AMPLE_STACK ? stack.rlim_cur : AMPLE_STACK);
+    enum { AMPLE_STACK = 1 << 20, AMPLE_TASKS = 2048 };
+    return HASH_NUMBERS(
+        HASH_START, limit_below(RLIMIT_AS, UINT64_MAX), limit_below(RLIMIT_DATA, UINT64_MAX),
+        limit_below(RLIMIT_NPROC, AMPLE_TASKS), limit_below(RLIMIT_STACK, AMPLE_STACK));
+}
+
+static uint64_t model_stamp(struct arena *arena, const char *folder)
+{
+    return HASH_NUMBERS(HASH_START, read_pci_number(arena, folder, "vendor"),
+                        read_pci_number(arena, folder, "device"));
+}
+
+/* Which GPU gets which node can change from boot to boot, so a render node counts by its GPU's
+ * model and not by its name. Nodes for screens, and NVIDIA's that come with a first use, do not. */
+static uint64_t node_stamp(struct arena *arena, const char *node)
+{
+    const char *name = text_file_name(node);
+    bool is_drm = nocase_starts_with(node, "/dev/dri/");
+    struct stat status;
+    if ((is_drm && !nocase_starts_with(name, "renderD")) || nocase_starts_with(name, "nvidia-") ||
+        stat(node, &status) != 0)
+        return 0;
+    const char *folder = text_format(arena, "/sys/dev/char/%u:%u/device", major(status.st_rdev),
+                                     minor(status.st_rdev));
+    return HASH_NUMBERS(is_drm ? model_stamp(arena, folder) : hash_text(HASH_START, name),
+                        access(node, R_OK | W_OK) == 0);
 }
 
 uint64_t os_machine_stamp(struct arena *arena)
 {
-    /* The linker's cache stands in for the libraries that drivers need: any install rewrites it. */
-    uint64_t stamp = limits_stamp() + os_file_info(arena, "/etc/ld.so.cache").stamp;
-    stamp += sanitizer_runtime(arena) != NULL;
+    struct utsname system;
+    uname(&system);
+    uint64_t gpus = 0; /* a sum, so that their order does not count */
     string_list nodes = gpu_nodes(arena);
-    FOR_EACH (node, nodes) {
-        struct stat status;
-        uint64_t device_number = stat(*node, &status) == 0 ? status.st_rdev : 0;
-        stamp += HASH_NUMBERS(hash_text(HASH_START, *node), device_number,
-                              access(*node, R_OK | W_OK) == 0);
-    }
-    /* Intel's driver finds GPUs by these links, which udev makes some time after the nodes. */
-    string_list links = os_list_folder(arena, "/dev/dri/by-path", "");
-    return hash_text(stamp, text_join(arena, links, ""));
+    FOR_EACH (node, nodes)
+        gpus += node_stamp(arena, *node);
+    /* NVIDIA's cards need not have a render node. */
+    string_list cards = os_list_folder(arena, "/sys/bus/pci/drivers/nvidia", ".0");
+    FOR_EACH (card, cards)
+        gpus += model_stamp(arena, *card);
+    /* The linker's cache stands in for the libraries that drivers need: any install rewrites it. */
+    return HASH_NUMBERS(hash_text(hash_text(HASH_START, system.release), system.version), gpus,
+                        os_file_info(arena, "/etc/ld.so.cache").version, limits_stamp(),
+                        sanitizer_runtime(arena) != NULL);
 }

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 string_list os_cache_folders(struct arena *arena)
@@ -67,9 +66,10 @@ bool os_create_file(struct arena *arena, const char *path, const void *bytes, si
                          : -1;
     if (descriptor < 0)
         return false;
-    bool written = write(descriptor, bytes, size) == (ssize_t)size;
+    bool written = !size || write(descriptor, bytes, size) == (ssize_t)size;
     written &= close(descriptor) == 0;
-    (written ? os_touch : os_remove)(arena, path);
+    if (!written)
+        os_remove(arena, path);
     return written;
 }
 
@@ -77,14 +77,6 @@ bool os_rename(struct arena *arena, const char *from, const char *to)
 {
     (void)arena;
     return rename(from, to) == 0;
-}
-
-void os_touch(struct arena *arena, const char *path)
-{
-    (void)arena;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    utimensat(AT_FDCWD, path, (struct timespec[]){now, now}, 0);
 }
 
 void os_remove(struct arena *arena, const char *path)

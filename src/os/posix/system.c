@@ -19,7 +19,6 @@ const char *const os_vendor_folders[] = {
 };
 const char *const os_layer_folder = "/etc/OpenCL/layers";
 
-const bool os_probe_predicts_devices = true;
 /* Neither the dynamic linker nor AMD's runtime calls getenv: both walk the environment. */
 const char *const os_unseen_variables[] = {
     "LD_",  "GLIBC_TUNABLES", "AMD_",      "GPU_",      "HSA_",        "ROC_",       "ROCR_",

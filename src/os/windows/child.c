@@ -59,8 +59,17 @@ static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
     return running;
 }
 
-struct os_child *os_child_start(struct arena *arena, string_list arguments)
+/* Where Windows forbids a child, starting one fails and does no harm. */
+bool os_has_own_sandbox(struct arena *arena)
 {
+    (void)arena;
+    return false;
+}
+
+struct os_child *os_child_start(struct arena *arena, string_list arguments,
+                                enum child_environment environment)
+{
+    (void)environment; /* here the two are the same */
     enum { PIPE_SIZE = 1 << 16 };
     struct os_child *child = arena_alloc(arena, 1, sizeof *child);
     const wchar_t *program = wide_path(arena, arguments.items[0]);

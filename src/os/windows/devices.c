@@ -10,7 +10,6 @@
 #define PRESENT_IN_CLASS (CM_GETIDLIST_FILTER_CLASS | CM_GETIDLIST_FILTER_PRESENT)
 
 #define MANAGER_FUNCTIONS(X)                                                                       \
-    X(CM_Get_Device_ID_ListW)                                                                      \
     X(CM_Locate_DevNodeW)                                                                          \
     X(CM_Get_DevNode_Status)                                                                       \
     X(CM_Open_DevNode_Key)                                                                         \
@@ -98,6 +97,15 @@ static void add_display(struct arena *arena, const struct scan *scan, const char
     }
 }
 
+string_list display_devices(struct arena *arena)
+{
+    FIND_IN_SYSTEM(L"cfgmgr32.dll", CM_Get_Device_ID_ListW, list);
+    wchar_t *ids = arena_alloc(arena, MAX_WIDE_LENGTH + 2, sizeof(wchar_t));
+    if (!list || list(DISPLAY_CLASS, ids, MAX_WIDE_LENGTH, PRESENT_IN_CLASS) != CR_SUCCESS)
+        return (string_list){0};
+    return from_wide_list(arena, ids);
+}
+
 void find_device_drivers(struct arena *arena, system_driver_list *drivers)
 {
     struct scan scan = {.drivers = drivers,
@@ -107,10 +115,7 @@ void find_device_drivers(struct arena *arena, system_driver_list *drivers)
     scan.name = (__typeof__(name) *)system_function(L"cfgmgr32.dll", #name);                       \
     complete &= scan.name != NULL;
     MANAGER_FUNCTIONS(RESOLVE)
-    if (!complete || scan.CM_Get_Device_ID_ListW(DISPLAY_CLASS, scan.text, MAX_WIDE_LENGTH,
-                                                 PRESENT_IN_CLASS) != CR_SUCCESS)
-        return;
-    string_list displays = from_wide_list(arena, scan.text);
+    string_list displays = complete ? display_devices(arena) : (string_list){0};
     FOR_EACH (instance, displays)
         add_display(arena, &scan, *instance);
 }

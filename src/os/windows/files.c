@@ -34,9 +34,10 @@ struct file_info os_file_info(struct arena *arena, const char *path)
     GetSystemTimeAsFileTime(&now);
     info.identity = HASH_NUMBERS(HASH_START, status.dwVolumeSerialNumber, status.nFileIndexHigh,
                                  status.nFileIndexLow);
-    info.stamp =
-        HASH_NUMBERS(info.identity, status.nFileSizeHigh, status.nFileSizeLow,
+    info.version =
+        HASH_NUMBERS(HASH_START, status.nFileSizeHigh, status.nFileSizeLow,
                      status.ftLastWriteTime.dwHighDateTime, status.ftLastWriteTime.dwLowDateTime);
+    info.stamp = HASH_NUMBERS(info.identity, info.version);
     info.age_ms = in_milliseconds(now) - in_milliseconds(status.ftLastWriteTime);
     return info;
 }

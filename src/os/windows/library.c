@@ -46,6 +46,13 @@ string_list os_library_candidates(struct arena *arena, const char *name)
     return paths;
 }
 
+/* The search begins in the folder of the process's own executable. */
+bool os_child_finds_library(struct arena *arena, const char *path)
+{
+    (void)arena, (void)path;
+    return false;
+}
+
 /* The ordinary search goes on to the current folder and the user's PATH, so an elevated process
  * names its folders. Those come before System32, which makes them a last resort. */
 static HMODULE load(struct arena *arena, const wchar_t *path)

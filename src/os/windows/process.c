@@ -40,6 +40,12 @@ string_list os_environment(struct arena *arena)
     return variables;
 }
 
+/* Windows reads PATH anew for each DLL. */
+string_list os_environment_as_linked(struct arena *arena)
+{
+    return os_environment(arena);
+}
+
 const char *os_program_path(struct arena *arena)
 {
     return module_path(arena, NULL);

@@ -34,24 +34,14 @@ bool os_create_file(struct arena *arena, const char *path, const void *bytes, si
     DWORD count;
     bool written = WriteFile(file, bytes, (DWORD)size, &count, NULL) && count == size;
     written &= CloseHandle(file) != 0;
-    (written ? os_touch : os_remove)(arena, path);
+    if (!written)
+        os_remove(arena, path);
     return written;
 }
 
 bool os_rename(struct arena *arena, const char *from, const char *to)
 {
     return MoveFileExW(wide_path(arena, from), wide_path(arena, to), MOVEFILE_REPLACE_EXISTING);
-}
-
-void os_touch(struct arena *arena, const char *path)
-{
-    HANDLE file = open_file(arena, path, FILE_WRITE_ATTRIBUTES, OPEN_EXISTING);
-    if (file == INVALID_HANDLE_VALUE)
-        return;
-    FILETIME now;
-    GetSystemTimeAsFileTime(&now);
-    SetFileTime(file, NULL, NULL, &now);
-    CloseHandle(file);
 }
 
 void os_remove(struct arena *arena, const char *path)

@@ -1,5 +1,6 @@
 #include "os/system.h"
 
+#include "base/hash.h"
 #include "base/pattern.h"
 #include "os/files.h"
 #include "os/process.h"
@@ -9,8 +10,6 @@ const bool os_is_windows = true;
 const char *const os_vendor_folders[] = {NULL};
 const char *const os_layer_folder = NULL;
 
-/* Drivers have a profile for each .exe. */
-const bool os_probe_predicts_devices = false;
 /* Here the probe sees no variable being read, so these are the known drivers' own. */
 const char *const os_unseen_variables[] = {"AMD_",       "GPU_",  "PAL_",    "CUDA_", "ZE_", "NEO",
                                            "CL_CONFIG_", "POCL_", "CLON12_", "CLVK_", NULL};
@@ -65,18 +64,20 @@ system_driver_list os_system_drivers(struct arena *arena)
     return drivers;
 }
 
-uint64_t os_boot_stamp(struct arena *arena)
+/* The cache is in the user's local folder, which no other machine has. */
+const char *os_host_name(struct arena *arena)
 {
     (void)arena;
-    /* The answer starts with the boot's time. To set the clock moves it, which costs a probe. */
-    enum { SYSTEM_TIME_OF_DAY = 3 };
-    uint64_t times[6] = {0};
-    query_system(SYSTEM_TIME_OF_DAY, times, &(ULONG){sizeof times});
-    return times[0];
+    return "";
 }
 
-uint64_t os_sandbox_stamp(struct arena *arena)
+/* By the displays' device ids, since their LUIDs change at each boot. */
+uint64_t os_machine_stamp(struct arena *arena)
 {
-    (void)arena;
-    return 0;
+    OSVERSIONINFOW version = windows_version();
+    string_list displays = display_devices(arena);
+    uint64_t stamp = HASH_NUMBERS(HASH_START, version.dwMajorVersion, version.dwBuildNumber);
+    FOR_EACH (display, displays)
+        stamp += hash_text(HASH_START, *display);
+    return stamp;
 }

@@ -1,6 +1,5 @@
 /* Drivers that a display adapter's key names, read through the graphics kernel, which also
  * translates their paths inside a container or a virtual machine. */
-#include "base/hash.h"
 #include "os/windows/win32.h"
 
 #include <wchar.h>
@@ -65,25 +64,22 @@ static const char *read_driver_name(struct arena *arena, kernel_call ask, UINT h
     return found ? from_wide(arena, query->output) : NULL;
 }
 
-/* Gives a stamp of all the adapters' LUIDs, which change with a reboot or a driver update. */
-uint64_t find_adapter_drivers(struct arena *arena, system_driver_list *drivers)
+void find_adapter_drivers(struct arena *arena, system_driver_list *drivers)
 {
     kernel_call enumerate = (kernel_call)system_function(L"gdi32.dll", "D3DKMTEnumAdapters2");
     kernel_call ask = (kernel_call)system_function(L"gdi32.dll", "D3DKMTQueryAdapterInfo");
     struct open_adapters open = {
         .close = (kernel_call)system_function(L"gdi32.dll", "D3DKMTCloseAdapter")};
-    uint64_t stamp = HASH_START;
     /* The first call gives the most that this system can have. */
     if (!enumerate || !ask || !open.close || enumerate(&open.listing) != 0)
-        return stamp;
+        return;
     open.listing.items = arena_alloc(arena, open.listing.count, sizeof *open.listing.items);
     if (enumerate(&open.listing) != 0)
-        return stamp;
+        return;
     struct deferred closing;
     arena_defer(arena, &closing, close_adapters, &open);
     FOR_EACH (adapter, open.listing) {
         unsigned long high = (unsigned long)adapter->luid.HighPart, low = adapter->luid.LowPart;
-        stamp += HASH_NUMBERS(HASH_START, high, low);
         const char *library = read_driver_name(arena, ask, adapter->handle, REG_SZ);
         if (!library)
             library = read_driver_name(arena, ask, adapter->handle, REG_MULTI_SZ);
@@ -95,10 +91,4 @@ uint64_t find_adapter_drivers(struct arena *arena, system_driver_list *drivers)
         memcpy(driver->adapter.luid, &adapter->luid, LUID_SIZE);
     }
     arena_run_deferred(arena, &closing);
-    return stamp;
-}
-
-uint64_t os_machine_stamp(struct arena *arena)
-{
-    return find_adapter_drivers(arena, &(system_driver_list){0});
 }

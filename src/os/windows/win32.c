@@ -99,3 +99,13 @@ bool query_system(ULONG which, void *answer, ULONG *size)
     FIND_IN_SYSTEM(L"ntdll.dll", NtQuerySystemInformation, query);
     return query && query(which, answer, *size, size) == 0;
 }
+
+OSVERSIONINFOW windows_version(void)
+{
+    typedef LONG(WINAPI * version_function)(OSVERSIONINFOW *);
+    version_function get_version = (version_function)system_function(L"ntdll.dll", "RtlGetVersion");
+    OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
+    if (get_version)
+        get_version(&version);
+    return version;
+}

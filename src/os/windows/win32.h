@@ -44,8 +44,13 @@ any_function system_function(const wchar_t *dll, const char *name);
 /* NtQuerySystemInformation. The size becomes the one that the answer needs. */
 bool query_system(ULONG which, void *answer, ULONG *size);
 
+/* The true one, whatever the program's manifest says. */
+OSVERSIONINFOW windows_version(void);
+/* The instance ids of the display devices that are present. */
+string_list display_devices(struct arena *arena);
+
 /* The sources of drivers, one file each. */
-uint64_t find_adapter_drivers(struct arena *arena, system_driver_list *drivers);
+void find_adapter_drivers(struct arena *arena, system_driver_list *drivers);
 void find_device_drivers(struct arena *arena, system_driver_list *drivers);
 void find_package_drivers(struct arena *arena, system_driver_list *drivers);
 void find_registry_drivers(struct arena *arena, system_driver_list *drivers);

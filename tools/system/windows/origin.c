@@ -6,9 +6,7 @@
 /* GetVersionEx gives no later version than the program's manifest names. */
 const char *os_release(struct arena *arena)
 {
-    typedef LONG(WINAPI * version_function)(OSVERSIONINFOW *);
-    OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
-    ((version_function)system_function(L"ntdll.dll", "RtlGetVersion"))(&version);
+    OSVERSIONINFOW version = windows_version();
     const char *processor = os_variable(arena, "PROCESSOR_ARCHITECTURE");
     return text_format(arena, "Windows %lu.%lu.%lu %s", version.dwMajorVersion,
                        version.dwMinorVersion, version.dwBuildNumber, processor ? processor : "?");

@@ -1,10 +1,8 @@
-"""The probe and the cache advise; what the driver says in the program decides."""
+"""The program's own listing is the only source of the order. The probe and the cache have no say."""
 
 import subprocess
-import sys
-from pathlib import Path
 
-from harness import CPU, case, device, needs, only_when, platform, same, simple
+from harness import BOTH_WAYS, CPU, answer, case, device, needs, only_when, platform, same, simple
 
 
 @case(each=["platforms-error -6", "platform-without-device", "devices-error -5 9"])
@@ -19,7 +17,7 @@ def a_driver_that_had_nothing_is_asked_at_every_start(m, state):
 
 
 @case(each=[("CLSHIM_ONLY", "gpu"), ("CLSHIM_HIDE", "cpu")])
-def when_the_rules_leave_nothing_the_drivers_are_asked_afresh(m, rule, selector):
+def a_driver_that_was_hidden_whole_is_asked_too(m, rule, selector):
     library = m.driver("a", platform("a", device("cpu", CPU)))
     m.devices()
     m.script(library, platform("a", device("cpu", CPU), device("gpu")))
@@ -27,7 +25,7 @@ def when_the_rules_leave_nothing_the_drivers_are_asked_afresh(m, rule, selector)
 
 
 @case()
-def stale_facts_never_show_a_hidden_device(m):
+def the_rules_meet_the_devices_of_this_start(m):
     library = m.driver("a", platform("a", device("gpu"), device("cpu", CPU)))
     same(m.devices(CLSHIM_HIDE="cpu"), ["gpu"])
     m.script(library, platform("a", device("cpu", CPU), device("gpu"), device("new")))
@@ -40,93 +38,47 @@ def stale_facts_never_show_a_hidden_device(m):
     same(m.ask("platforms").rows, [["added", "renamed"]])
 
 
-@case("linux")
-def after_a_change_one_start_has_the_old_order_and_then_listing_is_lazy_again(m):
-    m.driver("a", simple("a", unified=True))
+@case(*BOTH_WAYS)
+def a_cpu_platform_that_gains_a_gpu_comes_first_at_once(m):
+    m.driver("a", simple("a", CPU))
     library = m.driver("b", platform("b", device("cpu", CPU)))
-    m.devices()
+    same(m.ask("platforms").rows, [["a", "b"]])
     m.script(library, platform("b", device("cpu", CPU), device("card")))
-    same([m.devices() for _ in range(2)], [["a", "card", "cpu"], ["card", "cpu", "a"]])
-    m.journal()
     same(m.ask("platforms").rows, [["b", "a"]])
-    assert "devices" not in [stage for _, _, stage in m.journal()]
-
-
-@case(each=["cold", "warm"])
-def what_a_driver_shows_only_to_the_program_is_remembered_for_it(m, start):
-    m.driver("a", simple("a", unified=True))
-    m.driver("b", platform("b", device("cpu", CPU), only_when("in-program", device("card"))))
-    if start == "warm":
-        m.run("clshim-list")
-    right = ["card", "cpu", "a"]
-    same(m.devices(), right if m.windows else ["a", "card", "cpu"])
-    same((m.devices(), m.probes()), (right, []))
-    m.run("clshim-list")
-    m.let_time_pass(24 * 60)
-    same([m.devices(GPU_OTHER=other) for other in (1, None, None)][1:], [right] * 2)
-
-
-LIST_DEVICES = """
-import ctypes, os, sys
-loader, platform, count = ctypes.CDLL(sys.argv[1]), ctypes.c_void_p(), ctypes.c_uint()
-loader.clGetPlatformIDs(1, ctypes.byref(platform), None)
-{meanwhile}
-loader.clGetDeviceIDs(platform, ctypes.c_uint64(0xFFFFFFFF), 0, None, ctypes.byref(count))
-print(count.value)
-"""
-
-
-def count_devices(m, name, meanwhile="", **variables):
-    """In a script of that name."""
-    script = m.write(name, LIST_DEVICES.format(meanwhile=meanwhile))
-    return m.run(Path(sys.executable), script, m.library, **variables)
-
-
-@case("native")
-def a_dispute_is_about_one_script(m):
-    m.driver("a", platform("a", device("a"), only_when("if-unseen SPECIAL", device("extra"))))
-    m.driver("b", simple("b", CPU))
-    special, mark = "os.putenv('SPECIAL', '1')", f"open({str(m.journal_file)!r}, 'w')"
-    early = LIST_DEVICES.replace("loader, platform", f"{special}\nloader, platform")
-    m.run("clshim-list")
-    m.run(Path(sys.executable), m.write("one.py", early.format(meanwhile="")), m.library)
-    for name, lists_early in [("one.py", True), ("other.py", False)] * 2:
-        count_devices(m, name, mark)
-        same("devices" not in [stage for _, _, stage in m.journal()], lists_early)
 
 
 @case("real")
-def a_variable_that_the_program_sets_between_two_calls_is_no_dispute(m):
-    m.use_real_drivers()
-    m.environment.update(CLSHIM_PREFER="pocl", CLSHIM_LOG="debug")
-    runs = [count_devices(m, "s.py", "os.putenv('POCL_DEVICES', 'basic pthread')") for _ in "1234"]
-    same([run.lines for run in runs], [["2"]] * 4)
-    same([": probed" in run.err for run in runs], [True, False, False, False])
+def a_card_that_was_wedged_once_is_back_at_the_next_start(m):
+    sim = m.simulate("tgl@00:02.0 a770@03:00.0", drivers=["intel", "pocl"])
+    m.environment["CLSHIM_HIDE"] = "igfx"
+    sim.set_fault("03:00.0", "wedged")
+    assert "0x56a0" not in m.run("client", "list").out
+    sim.set_fault("03:00.0", "wedged", 0)
+    assert "0x56a0" in m.run("client", "list").devices[0]
 
 
-@case("linux")
-def a_change_of_the_machine_and_back_is_no_dispute(m):
-    library = m.driver("a", simple("a"))
+@case(*BOTH_WAYS)
+def a_confined_program_takes_no_card_from_the_others(m):
+    card = only_when("if-unseen FREE", device("card"))
+    m.driver("a", platform("a", device("iris", unified=True), card))
     m.driver("b", simple("b", CPU))
-    m.devices()
-    m.script(library, platform("a", device("a"), device("new")))
-    same([m.devices() for _ in range(2)], [["a", "new", "b"]] * 2)
-    m.script(library, simple("a"))
-    m.let_time_pass(61)
-    same(m.devices(), ["a", "b"])
-    m.journal()
-    m.ask("platforms")
-    assert "devices" not in [stage for _, _, stage in m.journal()]
+    m.environment["CLSHIM_HIDE"] = "igfx"
+    same([m.devices(FREE=free) for free in (None, 1, None)], [["b"], ["card", "b"], ["b"]])
 
 
-@case("linux")
-def a_change_just_after_a_probe_leaves_no_stale_entry(m):
-    present = m.write("present", "")
-    card = device("card", more=[f"present-with {present}"])
-    m.driver("a", platform("a", card, device("cpu", CPU)))
-    m.driver("b", simple("b", unified=True))
-    m.run("client", "platforms", f"remove={present}", "list")
-    same((len(m.cache_entries()), m.devices()), (1, ["b", "cpu"]))
+@case(each=["cl_khr_fp64", "cl_khr_device_uuid"])
+def a_device_is_asked_for_its_uuid_only_if_it_lists_the_extension(m, extension):
+    """Xilinx's driver prints an error for each query that it does not know."""
+    script = simple("card", uuid="ab" * 16)
+    m.driver("a", script.replace(answer(0x1030, "cl_khr_device_uuid"), answer(0x1030, extension)))
+    same(m.devices(CLSHIM_HIDE="uuid:abababab") == [], extension == "cl_khr_device_uuid")
+
+
+@case(*BOTH_WAYS)
+def what_a_driver_shows_only_to_the_program_ranks_it(m):
+    m.driver("a", simple("a", unified=True))
+    m.driver("b", platform("b", device("cpu", CPU), only_when("in-program", device("card"))))
+    same([m.devices() for _ in ("cold", "warm")], [["card", "cpu", "a"]] * 2)
 
 
 @case("linux")
@@ -138,24 +90,12 @@ def when_the_best_driver_has_lost_its_platform_the_next_is_opened(m):
     same(m.devices(CLSHIM_ONLY="best"), ["b"])
 
 
-@case("linux")
-def a_driver_that_had_nothing_is_probed_again_once_it_has_devices(m):
-    library = m.driver("a", "platforms-error -6")
-    m.driver("b", simple("b"))
-    m.devices()
-    m.script(library, simple("a", CPU))
-    same([m.probes(CLSHIM_HIDE="cpu") for _ in range(2)], [[], ["a"]])
-    m.devices(CLSHIM_HIDE="cpu")
-    same({name for _, name, _ in m.journal()}, {"b"})
-
-
 @case()
 def a_driver_with_a_profile_for_the_program(m):
     m.driver("a", only_when("in-program", simple("gpu")))
     m.driver("b", simple("cpu", CPU))
     same(m.devices(), ["gpu", "cpu"])
-    # One more probe tells a profile from a machine that has changed.
-    same((m.probes(), m.probes(), m.devices()), (["a"], [], ["gpu", "cpu"]))
+    same((m.probes(), m.devices()), ([], ["gpu", "cpu"]))
 
 
 @case("glibc")

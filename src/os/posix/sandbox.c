@@ -1,0 +1,37 @@
+/* Whether this thread has a seccomp filter of its own. Such a filter may end the process at a fork,
+ * or at any other call that the program itself never makes. A filter that the first process has too
+ * is a container's, and those allow what ordinary programs do. */
+#include "os/child.h"
+
+#include "os/posix/posix.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+struct confinement {
+    uint32_t mode, filters; /* before Linux 5.9 the count is not told, and is 0 */
+    bool no_new_privileges; /* which an ordinary user must accept in order to add a filter */
+};
+
+static struct confinement confinement_in(const char *status)
+{
+    return (struct confinement){number_after(status, "\nSeccomp:"),
+                                number_after(status, "\nSeccomp_filters:"),
+                                number_after(status, "\nNoNewPrivs:")};
+}
+
+bool os_has_own_sandbox(struct arena *arena)
+{
+    const char *status = read_kernel_file(arena, "/proc/thread-self/status");
+    if (!*status)
+        return prctl(PR_GET_SECCOMP) > 0;
+    struct confinement own = confinement_in(status);
+    if (!own.mode)
+        return false;
+    /* The first process has no other to compare itself with. */
+    if (getpid() == 1)
+        return own.filters > 1 || own.no_new_privileges;
+    struct confinement first = confinement_in(read_kernel_file(arena, "/proc/1/status"));
+    return own.mode != first.mode || own.filters != first.filters ||
+           own.no_new_privileges != first.no_new_privileges;
+}
