@@ -25,7 +25,7 @@ struct open_driver *driver_load(struct arena *arena, const char *library, enum o
     struct open_driver *driver = arena_alloc(arena, 1, sizeof *driver);
     struct open_failure failure;
     driver->library = os_library_open(arena, library, mode, &failure);
-    if (!driver->library && mode == OPEN_NOW)
+    if (!driver->library && mode != OPEN_IF_LOADED)
         *facts = facts_of(failure.crashed ? DRIVER_CRASHED : DRIVER_CANNOT_OPEN, failure.message);
     if (!driver->library)
         return NULL;

@@ -19,8 +19,7 @@ struct open_driver {
     bool unloadable;
 };
 
-/* NULL, with the reason in facts, unless the library opens and may be a driver. OPEN_LAZILY is a
- * second try, for a driver with an undefined function that it may never call. */
+/* NULL, with the reason in facts, unless the library opens and may be a driver. */
 struct open_driver *driver_load(struct arena *arena, const char *library, enum open_mode mode,
                                 struct facts *facts);
 /* One of the functions of cl_khr_icd, or NULL. */

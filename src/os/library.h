@@ -32,7 +32,7 @@ struct open_failure {
 enum open_mode {
     OPEN_NOW,
     /* Leaves each function that it calls to be found at the first call, where a missing one ends
-     * the process. Windows cannot. */
+     * the process. Windows cannot, and opens it now. */
     OPEN_LAZILY,
     OPEN_IF_LOADED,
 };

@@ -9,6 +9,7 @@
 #define OPTION_ASSUME_ICD "--assume-icd"
 #define OPTION_LOCAL_LOADER "--local-loader" /* as the program did, open the loader RTLD_LOCAL */
 #define OPTION_THOROUGH "--thorough"         /* see driver_list_devices */
+#define OPTION_QUICK "--quick"               /* do not look for undefined functions */
 #define OPTION_LINGER "--linger"             /* after answering, keep the driver open */
 
 /* After this long a wait is worth a message, and a helper that has not begun is given up. */

@@ -48,13 +48,12 @@ static struct facts open_driver(struct arena *arena, const struct startup *start
                                 struct driver_slot *slot)
 {
     const struct driver *driver = slot->driver;
-    const char *name = name_to_open(startup, driver);
+    /* Lazily, as ocl-icd does: to bind all of LLVM at once takes a tenth of a start. But if the
+     * probe has just died of an undefined function, the driver opens only if this program defines
+     * that. */
+    enum open_mode mode = slot->probe.outcome == PROBE_CRASHED ? OPEN_NOW : OPEN_LAZILY;
     struct facts facts;
-    struct open_driver *open = driver_load(arena, name, OPEN_NOW, &facts);
-    /* A driver may have an undefined function that it never calls. If the probe has just crashed,
-     * this one does call it. */
-    if (facts.status == DRIVER_CANNOT_OPEN && slot->probe.outcome != PROBE_CRASHED)
-        open = driver_load(arena, name, OPEN_LAZILY, &facts);
+    struct open_driver *open = driver_load(arena, name_to_open(startup, driver), mode, &facts);
     if (!open)
         return driver->facts.status == DRIVER_WRONG_ARCHITECTURE ? driver->facts : facts;
     const struct driver *first = holder_of(startup, open->library);

@@ -141,7 +141,11 @@ static void start(struct arena *arena, const struct startup *startup, struct dri
 {
     const char *library = driver_probe_name(arena, slot->driver);
     bool linger = driver_has_trait(slot->driver, NULL, TRAIT_FASTER_WHEN_SHARED);
-    slot->probe = probe_start(arena, &startup->prober, linger ? OPTION_LINGER : NULL,
+    struct prober prober = startup->prober;
+    LIST_UNSHARE(arena, prober.options);
+    if (!slot->crashes)
+        *LIST_ADD(arena, prober.options) = OPTION_QUICK;
+    slot->probe = probe_start(arena, &prober, linger ? OPTION_LINGER : NULL,
                               (string_list){&library, .count = 1});
     slot->attempts++;
     slot->state = PROBING;

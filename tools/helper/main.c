@@ -18,7 +18,7 @@
 
 struct job {
     string_list libraries;
-    bool assume_icd, local_loader, thorough, describe, linger, overhear, find_layer;
+    bool assume_icd, local_loader, thorough, quick, describe, linger, overhear, find_layer;
     const char *test_target; /* NULL unless a device is to be tested */
 };
 
@@ -32,11 +32,14 @@ static struct tried_driver open_driver(struct arena *arena, const struct job *jo
 {
     struct tried_driver driver;
     channel_enter_stage("being loaded");
-    driver.open = driver_load(arena, library, OPEN_NOW, &driver.facts);
-    if (driver.facts.status == DRIVER_CANNOT_OPEN) {
-        channel_note_open_failure(driver.facts.reason);
-        driver.open = driver_load(arena, library, OPEN_LAZILY, &driver.facts);
+    /* A driver that calls an undefined function only exits. Binding it at once gets the name. */
+    if (!job->quick) {
+        driver.open = driver_load(arena, library, OPEN_NOW, &driver.facts);
+        if (driver.facts.status == DRIVER_CANNOT_OPEN)
+            channel_note_open_failure(driver.facts.reason);
     }
+    if (job->quick || driver.facts.status == DRIVER_CANNOT_OPEN)
+        driver.open = driver_load(arena, library, OPEN_LAZILY, &driver.facts);
     channel_enter_stage("listing platforms");
     if (driver.open) {
         driver_ask_platforms(arena, driver.open, &driver.facts);
@@ -138,6 +141,7 @@ int tool_main(struct arena *arena, string_list arguments)
         job.assume_icd |= strcmp(argument, OPTION_ASSUME_ICD) == 0;
         job.local_loader |= strcmp(argument, OPTION_LOCAL_LOADER) == 0;
         job.thorough |= strcmp(argument, OPTION_THOROUGH) == 0;
+        job.quick |= strcmp(argument, OPTION_QUICK) == 0;
         job.linger |= strcmp(argument, OPTION_LINGER) == 0;
         job.overhear |= strcmp(argument, OPTION_OVERHEAR) == 0;
         job.find_layer |= strcmp(argument, TASK_FIND_LAYER) == 0;

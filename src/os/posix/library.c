@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <string.h>
 
-/* RTLD_NOW: a symbol that is missing must fail here, not end the process at some later call. */
 struct os_library *os_library_open(struct arena *arena, const char *name, enum open_mode mode,
                                    struct open_failure *failure)
 {

@@ -83,7 +83,7 @@ struct os_library *os_library_open(struct arena *arena, const char *name, enum o
     DWORD error = ERROR_FILE_NOT_FOUND, error_mode;
     if (path && mode == OPEN_IF_LOADED) {
         GetModuleHandleExW(0, wide_path(arena, path), &module);
-    } else if (path && mode == OPEN_NOW) {
+    } else if (path) {
         SetThreadErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX, &error_mode);
         module = load(arena, wide_path(arena, path));
         error = GetLastError();
