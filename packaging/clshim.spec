@@ -16,7 +16,7 @@ Requires:       %{name}-libs%{?_isa} = %{version}-%{release}
 
 %description
 clshim gives programs the OpenCL devices in a fixed order, lets rules prefer or
-hide devices, and leaves out drivers that crash or hang. Installing it changes
+hide devices, and leaves out drivers that crash. Installing it changes
 no program: use clshim-run for one, or clshim-enable for all.
 
 %package libs
