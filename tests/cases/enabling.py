@@ -1,9 +1,11 @@
-"""clshim-enable, in a scratch root."""
+"""clshim-enable, in a scratch root, or with a scratch /etc in a mount namespace."""
 
 import os
+import shutil
 from pathlib import Path
 
 from harness import ROOT, Skip, case, same
+from harness.hardware import AMD, CPU, GPU, NVIDIA, cuda, device, platform
 from harness.installed import SWITCH, System, files
 
 
@@ -193,3 +195,84 @@ def a_usage_error_is_status_2(m):
     tool = ROOT / "tools/enable/clshim-enable"
     for call in ([], ["of"], ["status", "off"], ["status", "--this-copy"], ["--root"]):
         assert "--help" in m.run(tool, "--root", m.folder, *call, status=2).err
+
+
+CHANGED = (
+    "The order has changed, so saved device numbers change their meaning. "
+    "Check each program that has a platform's or a device's number in its settings."
+)
+UNKNOWN = "  unknown: the listing crashed, or took more than 10 s"
+PERHAPS_CHANGED = "If the order has changed, so has the meaning of saved device numbers."
+
+
+def running_system(m):
+    """Gives a function that runs `on` with no --root, and gives what follows its first line. All
+    that `on` changes is a scratch folder, mounted over the real one."""
+    system = System(m)
+    system.install("/opt")
+    m.mount("/var/cache")  # ldconfig keeps a file there
+    for place in ("/etc", "/opt"):
+        shutil.copytree(system.path(place), m.mount(place), symlinks=True, dirs_exist_ok=True)
+    temporary = m.mkdir("temporary")
+
+    def turn_on(**variables):
+        result = m.run(Path("/opt/bin/clshim-enable"), "on", TMPDIR=temporary, **variables)
+        same((result.lines[0], result.err), ("on: programs get /opt/lib/clshim/libOpenCL.so.1", ""))
+        same([*m.home.iterdir(), *temporary.iterdir()], [])
+        return result.lines[1:]
+
+    return turn_on
+
+
+def add_two_cards(m):
+    m.driver("cards", cuda(*(device("rtx\x1b", GPU, NVIDIA, pci=bus) for bus in (1, 2))))
+    return ["  0    NVIDIA CUDA", "  0.0  rtx\\x1b at 01:00.0", "  0.1  rtx\\x1b at 02:00.0"]
+
+
+@case("native")
+def on_shows_the_order_before_and_after(m):
+    turn_on = running_system(m)
+    m.driver("one", platform("One", device("card", GPU, AMD)))
+    m.driver("two", platform("Two", device("processor", CPU, AMD)))
+    old = ["  0    One", "  0.0  card", "  1    Two", "  1.0  processor"]
+    new = ["  0    Two", "  0.0  processor", "  1    One", "  1.0  card"]
+    same(turn_on(CLSHIM_PREFER="cpu"), ["Before:", *old, "Now:", *new, CHANGED])
+    same(turn_on(CLSHIM_PREFER="cpu"), ["As before:", *new])
+
+
+@case("native")
+def on_warns_of_no_change_where_there_is_none(m):
+    turn_on, cards = running_system(m), add_two_cards(m)
+    same(turn_on(), ["As before:", *cards])
+
+
+@case("native")
+def on_sees_two_cards_of_one_model_change_places(m):
+    turn_on, cards = running_system(m), add_two_cards(m)
+    swapped = [cards[0], cards[1].replace("01:", "02:"), cards[2].replace("02:", "01:")]
+    same(turn_on(CLSHIM_PREFER="pci:02:00.0"), ["Before:", *cards, "Now:", *swapped, CHANGED])
+
+
+@case("native", each=["crash", "exit 0"])
+def a_driver_that_ends_its_process_does_not_break_on(m, fault):
+    turn_on, cards = running_system(m), add_two_cards(m)
+    m.driver("broken", f"on platforms {fault}")
+    same(turn_on(), ["Before:", UNKNOWN, "Now:", *cards, PERHAPS_CHANGED])
+
+
+@case("native")
+def a_driver_that_hangs_does_not_stall_on(m):
+    turn_on = running_system(m)
+    m.driver("stuck", "on platforms hang")
+    sooner = f'#!/bin/sh\nshift 3\nexec {shutil.which("timeout")} -s KILL 0.5 "$@"\n'
+    m.write("sooner/timeout", sooner).chmod(0o755)
+    lines = turn_on(PATH=[m.folder / "sooner", m.environment["PATH"]])
+    same(lines, ["Before:", UNKNOWN, "Now:", UNKNOWN, PERHAPS_CHANGED])
+
+
+@case("native")
+def on_runs_no_driver_for_another_root(m):
+    system = System(m)
+    system.install()
+    add_two_cards(m)
+    same((len(system.enable("on").lines), m.journal()), (1, []))

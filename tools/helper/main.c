@@ -10,6 +10,7 @@
 #include "os/process.h"
 #include "system/tool.h"
 #include "helper/channel.h"
+#include "helper/numbering.h"
 #include "helper/test.h"
 #include "probe/probe.h"
 
@@ -18,7 +19,8 @@
 
 struct job {
     string_list libraries;
-    bool assume_icd, local_loader, thorough, quick, describe, linger, overhear, find_layer;
+    bool assume_icd, local_loader, thorough, quick, describe, linger, overhear, find_layer,
+        numbering;
     const char *test_target; /* NULL unless a device is to be tested */
 };
 
@@ -118,6 +120,11 @@ static void send_whether_layer_answers(struct arena *arena, const char *path)
 static void reply(struct arena *arena, void *context)
 {
     const struct job *job = context;
+    if (job->numbering) {
+        const char *text = numbering_under(arena, job->libraries.items[0]);
+        helper_send(text, strlen(text));
+        return;
+    }
     if (job->overhear)
         channel_give_to_output();
     channel_greet();
@@ -145,6 +152,7 @@ int tool_main(struct arena *arena, string_list arguments)
         job.linger |= strcmp(argument, OPTION_LINGER) == 0;
         job.overhear |= strcmp(argument, OPTION_OVERHEAR) == 0;
         job.find_layer |= strcmp(argument, TASK_FIND_LAYER) == 0;
+        job.numbering |= strcmp(argument, TASK_NUMBERING) == 0;
         job.describe |= strcmp(argument, "--describe") == 0;
         tool_option(arguments, &i, TASK_TEST, &job.test_target);
         if (strcmp(argument, "--") == 0)
