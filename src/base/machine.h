@@ -45,7 +45,9 @@ struct adapter {
     struct device_number render_number, card_number; /* of the DRM nodes that the kernel made */
     /* The file in /dev/dri that has render_number, or NULL. A container may have renamed it. */
     const char *render_path;
-    uint32_t render_node; /* the N of that file's name, renderDN, if this process may use it */
+    uint32_t render_node;  /* the N of that file's name, renderDN, if this process may use it */
+    string_list nodes;     /* all of its files under /dev/dri, such as card1 and by-path/NAME */
+    uint32_t drm_position; /* in libdrm's list of devices, from 1 */
     bool drives_screen;
 };
 
@@ -56,6 +58,12 @@ static inline bool id_is_known(const uint8_t *id, size_t size)
     while (size && !id[size - 1])
         size--;
     return size > 0;
+}
+
+/* Whether it is the GPU that OpenGL or Direct3D takes by default. */
+static inline bool adapter_is_screens(const struct adapter *adapter)
+{
+    return adapter->drives_screen || adapter->dxgi_number == 1;
 }
 
 static inline bool adapter_has_luid(const struct adapter *adapter)

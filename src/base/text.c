@@ -78,6 +78,14 @@ string_list text_split(struct arena *arena, const char *text, const char *separa
     return parts;
 }
 
+const char *variable_in(string_list variables, const char *name)
+{
+    FOR_EACH (variable, variables)
+        if (strncmp(*variable, name, strlen(name)) == 0 && (*variable)[strlen(name)] == '=')
+            return *variable + strlen(name) + 1;
+    return NULL;
+}
+
 bool list_has(string_list list, const char *text)
 {
     FOR_EACH (item, list)

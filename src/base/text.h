@@ -33,6 +33,8 @@ char *text_join(struct arena *arena, string_list parts, const char *separator);
 string_list text_split(struct arena *arena, const char *text, const char *separators);
 
 bool list_has(string_list list, const char *text);
+/* The value of a variable among NAME=value strings, or NULL. */
+const char *variable_in(string_list variables, const char *name);
 
 /* These two edit in place. Only a pair of quotes that holds all of the text is removed. */
 char *text_trim(char *text);

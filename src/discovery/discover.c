@@ -180,21 +180,15 @@ static void add_vendors(struct search *search)
     }
 }
 
-/* One library is the user's choice. Several are what an SDK or an image registers. */
 static void add_filenames(struct search *search)
 {
     string_list libraries = search->settings->filenames;
-    size_t distinct = 0;
     for (size_t i = 0; i < libraries.count; i++) {
         struct driver *driver =
             add_library(search, SOURCE_FILENAMES, NULL, libraries.items[i], "OCL_ICD_FILENAMES");
-        if (driver && i < driver->listed_position) {
+        if (driver && i < driver->listed_position)
             driver->listed_position = i;
-            distinct++;
-        }
     }
-    FOR_EACH (driver, search->drivers)
-        driver->listed_alone = distinct == 1 && driver->listed_position != SIZE_MAX;
 }
 
 static void add_sections(struct search *search)

@@ -69,9 +69,6 @@ static void query_memory(struct query *query, struct device *device)
     device->unified_memory |= query_number(query, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     query_value(query, CL_DEVICE_GLOBAL_MEM_SIZE, &device->memory_bytes,
                 sizeof device->memory_bytes);
-    /* Mesa 25.0 and earlier give every Intel card the address of the integrated GPU, 00:02.0. */
-    if (!device->unified_memory && device->pci.device == 2 && strstr(device->name, "Mesa Intel"))
-        device->pci = (struct pci_address){0};
 }
 
 static struct device query_device(struct query *query)
@@ -84,6 +81,8 @@ static struct device query_device(struct query *query)
     device.driver_version = query_name(query, CL_DRIVER_VERSION);
     device.vendor_id = query_number(query, CL_DEVICE_VENDOR_ID);
     device.available = query_number(query, CL_DEVICE_AVAILABLE) || query->status != CL_SUCCESS;
+    device.compute_units = query_number(query, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device.clock_mhz = query_number(query, CL_DEVICE_MAX_CLOCK_FREQUENCY);
     device.vendor = query_name(query, CL_DEVICE_VENDOR);
     device.extensions = query_text(query, CL_DEVICE_EXTENSIONS);
     cl_device_fp_config doubles;

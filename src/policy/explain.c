@@ -35,17 +35,24 @@ static const char *explain_hardware(struct arena *arena, const struct candidate 
     return kinds[kind];
 }
 
+static const char *explain_selector(struct arena *arena, const struct rule *rule,
+                                    const struct selector *selector)
+{
+    return text_format(arena, "%s: %s%s", rule->origin, selector->text,
+                       selector->is_estimate ? ", by an estimate of speed" : "");
+}
+
 static const char *explain_shown(struct arena *arena, const struct ranked_device *ranked,
                                  const struct rules *rules)
 {
     const struct driver *driver = ranked->candidate.driver;
     if (ranked->preferred_by)
-        return text_format(arena, "%s: %s", rules->prefer.origin, ranked->preferred_by->text);
+        return explain_selector(arena, &rules->prefer, ranked->preferred_by);
     if (ranked->kept_by)
-        return text_format(arena, "%s: %s", rules->only.origin, ranked->kept_by->text);
+        return explain_selector(arena, &rules->only, ranked->kept_by);
     if (driver->priority)
         return text_format(arena, "%s: priority %d", driver->priority_origin, driver->priority);
-    if (driver->listed_alone || (driver->listed_position != SIZE_MAX && rules->ignore_hardware))
+    if (driver->listed_position != SIZE_MAX && rules->ignore_hardware)
         return text_format(arena, "OCL_ICD_FILENAMES: entry %zu", driver->listed_position + 1);
     if (rules->ignore_hardware)
         return "by name (OCL_ICD_PLATFORM_SORT=none)";

@@ -31,6 +31,14 @@ struct fact id_fact(uint32_t vendor_id, uint32_t device_id)
     return (struct fact){FACT_ID, device_id, device_id ? vendor_id : 0};
 }
 
+struct fact node_fact(const char *name)
+{
+    struct fact fact = {FACT_NODE, .value = HASH_START};
+    for (; *name; name++)
+        fact.value = HASH_NUMBERS(fact.value, (uint64_t)text_fold(*name));
+    return fact;
+}
+
 struct fact name_fact(const char *product)
 {
     return (struct fact){FACT_NAME, .value = hash_text(HASH_START, product)};
@@ -71,6 +79,13 @@ static void add_facts(struct arena *arena, struct gpu_set *set, struct physical_
     case FACT_DXGI_NUMBER:
         fact.value = adapter->dxgi_number;
         break;
+    case FACT_SCREEN:
+        fact.value = adapter_is_screens(adapter);
+        break;
+    case FACT_NODE:
+        FOR_EACH (node, adapter->nodes)
+            add_fact(arena, set, gpu, node_fact(*node));
+        return;
     case FACT_MAKER:
         fact = maker_fact(gpu->maker, adapter->vendor_id);
         break;

@@ -21,6 +21,8 @@ enum fact_type {
     FACT_SHORT_ADDRESS, /* without the domain */
     FACT_LUID,
     FACT_DXGI_NUMBER,
+    FACT_SCREEN,
+    FACT_NODE, /* a GPU has one for each of its nodes */
     FACT_MAKER,
     FACT_ID,
     FACT_HAS_OPEN_NODE,
@@ -39,6 +41,7 @@ struct fact address_fact(const struct pci_address *pci);
 struct fact luid_fact(const uint8_t *luid);
 struct fact maker_fact(enum vendor maker, uint32_t vendor_id);
 struct fact id_fact(uint32_t vendor_id, uint32_t device_id);
+struct fact node_fact(const char *name);
 struct fact name_fact(const char *product);
 
 /* Its members keep the system's order. Each type of fact is indexed once, at its first use, so

@@ -22,6 +22,7 @@ struct device {
     uint8_t uuid[UUID_SIZE], luid[LUID_SIZE];
     const char *vendor, *extensions;
     uint64_t memory_bytes;
+    uint32_t compute_units, clock_mhz;
     bool double_precision;
 
     /* These hold in one process only. */
@@ -84,7 +85,6 @@ struct driver {
     int priority;
     const char *priority_origin; /* NULL if no section gave one */
     size_t listed_position;      /* in OCL_ICD_FILENAMES, or SIZE_MAX */
-    bool listed_alone;
     bool programs_own; /* from the conda environment or the wheel that the program came with */
     bool lists_later;  /* its place in the order does not depend on its devices; see savings.h */
     struct facts facts;

@@ -9,10 +9,11 @@
 #define NAMES(...) (const char *const[]){__VA_ARGS__, NULL}
 
 static const struct known_vendor known_vendors[] = {
-    {VENDOR_INTEL, NAMES("Intel"), .ids = {0x8086},
+    {VENDOR_INTEL, NAMES("Intel"), .ids = {0x8086}, .masks = NAMES("ZE_AFFINITY_MASK"),
      /* DG1, Alchemist, Ponte Vecchio and Battlemage. */
      .discrete = NAMES("490?", "56??", "0bd?", "e2??")},
     {VENDOR_AMD, NAMES("AMD", "Advanced Micro Devices"), .ids = {0x1002},
+     .masks = NAMES("ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"), .empty_mask_counts = true,
      /* ROCm before 6.1.2, and rusticl, call an APU's memory not unified. */
      .integrated = NAMES(
          /* By ISA, as in LLVM's AMDGPU guide. */
@@ -30,6 +31,7 @@ static const struct known_vendor known_vendors[] = {
                        "gfx1012", "gfx1030", "gfx1031", "gfx1032", "gfx1034", "gfx1100", "gfx1101",
                        "gfx1102", "gfx1200", "gfx1201")},
     {VENDOR_NVIDIA, NAMES("NVIDIA"), .ids = {0x10DE},
+     .masks = NAMES("CUDA_VISIBLE_DEVICES"), .empty_mask_counts = true,
 #if defined __x86_64__ || defined __i386__
      /* NVIDIA's integrated GPUs, such as Tegra and GB10, come with an Arm processor. */
      .discrete = NAMES("????"),
@@ -119,6 +121,18 @@ bool is_known_as_discrete(const struct adapter *adapter)
             (adapter->isa && pattern_matches_all(*pattern, adapter->isa)))
             return true;
     return false;
+}
+
+unsigned makers_masked_by(string_list variables)
+{
+    unsigned makers = 0;
+    for (const struct known_vendor *known = known_vendors; known->names; known++)
+        for (const char *const *name = known->masks; name && *name; name++) {
+            const char *value = variable_in(variables, *name);
+            if (value && (*value || known->empty_mask_counts))
+                makers |= 1U << known->vendor;
+        }
+    return makers;
 }
 
 uint32_t vendor_id_of(enum vendor vendor)

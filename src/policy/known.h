@@ -11,12 +11,16 @@ struct known_vendor {
     uint32_t ids[2];               /* 0 where there are fewer */
     const char *const *integrated; /* names of such GPUs as may deny it; or NULL */
     const char *const *discrete;   /* ISAs and PCI device ids that only cards have; or NULL */
+    const char *const *masks;      /* variables that keep its own driver off some GPUs; or NULL */
+    bool empty_mask_counts;        /* it then hides every GPU, and is not the same as none */
     bool id_means_software;
 };
 
 /* Both give NULL for a vendor that we do not know. */
 const struct known_vendor *known_vendor_with_id(uint32_t id);
 const struct known_vendor *known_vendor_named(const char *text);
+/* The makers, as bits by enum vendor, that have a mask among these NAME=value strings. */
+unsigned makers_masked_by(string_list variables);
 uint32_t vendor_id_of(enum vendor vendor);
 bool is_integrated_by_name(enum vendor maker, const char *name);
 /* By the system's facts alone, so false also where they do not tell. */

@@ -31,157 +31,221 @@ static bool is_luid(const uint8_t *wanted, const uint8_t *luid)
     return value && (value == luid_fact(wanted).value || value == reversed_luid_fact(wanted).value);
 }
 
-static bool device_matches(const struct term *term, const struct candidate *candidate)
-{
-    const struct adapter *identity = &candidate->identity;
-    const struct device *device = candidate->device;
-    switch (term->type) {
-    case TERM_ALL:
-        return true;
-    case TERM_KIND:
-        return term->kinds & 1U << candidate->kind;
-    case TERM_NAME:
-        return pattern_matches_part(term->pattern, device->name) ||
-               pattern_matches_part(term->pattern, device->board_name) ||
-               pattern_matches_part(term->pattern, candidate->product);
-    case TERM_PCI:
-        /* A card's address also means each of its partitions. */
-        return pci_is_at(&identity->pci, &term->pci) ||
-               (candidate->gpu && pci_is_at(&candidate->gpu->adapter.pci, &term->pci));
-    case TERM_ID:
-        return term->numbers[0] == identity->vendor_id &&
-               (term->numbers[1] == ANY_DEVICE_ID ||
-                (identity->device_id && term->numbers[1] == identity->device_id));
-    case TERM_UUID:
-        return id_is_known(device->uuid, UUID_SIZE) &&
-               memcmp(term->id, device->uuid, term->digits / 2) == 0 &&
-               (term->digits % 2 == 0 ||
-                term->id[term->digits / 2] == (device->uuid[term->digits / 2] & 0xF0));
-    case TERM_LUID:
-        return is_luid(term->id, identity->luid);
-    case TERM_INDEX:
-        return term->numbers[0] ==
-                   (size_t)(candidate->platform - candidate->driver->facts.platforms.items) &&
-               term->numbers[1] == (size_t)(device - candidate->platform->devices.items);
-    case TERM_ADAPTER:
-        return term->numbers[0] + 1 == identity->dxgi_number;
-    case TERM_SYSTEM:
-        return identity->dxgi_number > 0 || candidate->offloaded;
-    case TERM_DUPLICATE:
-        return candidate->duplicate;
-    case TERM_FP64:
-        return device->double_precision;
-    case TERM_MEMORY:
-        /* The driver keeps some of what a card is sold with, and on large cards so does ECC. */
-        return device->memory_bytes >= term->bytes / 100 * (term->bytes >> 30 < 16 ? 92 : 91);
-    case TERM_EXTENSION:
-        return has_extension(device->extensions, term->pattern);
-    case TERM_PICKED_DEVICE:
-    case TERM_PICKED_HARDWARE:
-        return term->picked && term->picked->device == device;
-    default:
-        return false;
-    }
-}
-
 static enum match as_match(bool holds)
 {
     return holds ? MATCH_YES : MATCH_NO;
 }
 
-/* For a device that is not identified: how many of its possible GPUs the term means. */
-static size_t possible_gpus_meant(const struct term *term, const struct candidate *candidate)
+/* How many of an unidentified device's possible GPUs have the fact; 0 for any other device. */
+static size_t possible_with(const struct candidate *candidate, struct fact fact)
 {
-    const struct gpu_set *gpus = candidate->possible_gpus;
-    struct pci_address card;
-    switch (term->type) {
-    case TERM_PCI:
-        card = term->pci;
-        if (card.function == candidate->partition)
-            card.function = 0;
-        return gpu_set_count(gpus, address_fact(&card));
-    case TERM_ID:
-        return term->numbers[1] ? gpu_set_count(gpus, id_fact(term->numbers[0], term->numbers[1]))
-                                : 0;
-    case TERM_LUID:
-        return id_is_known(term->id, LUID_SIZE)
-                   ? gpu_set_count(gpus, luid_fact(term->id)) +
-                         gpu_set_count(gpus, reversed_luid_fact(term->id))
-                   : 0;
-    case TERM_ADAPTER:
-        return gpu_set_count(
-            gpus, (struct fact){FACT_DXGI_NUMBER, .value = (uint64_t)term->numbers[0] + 1});
-    case TERM_SYSTEM:
-        return gpus->members.count - gpu_set_count(gpus, (struct fact){.type = FACT_DXGI_NUMBER});
-    default:
-        return 0;
-    }
+    return candidate->possible_gpus ? gpu_set_count(candidate->possible_gpus, fact) : 0;
 }
 
-static enum match device_match(const struct term *term, const struct candidate *candidate)
+/* For a term about the physical GPU. is_certain says that the candidate's identity matches it. */
+static enum match gpu_match(const struct candidate *candidate, bool is_certain,
+                            size_t possible_matches)
 {
-    if (term->type == TERM_PICKED_HARDWARE && term->picked && same_gpu(term->picked, candidate))
-        return same_gpu(term->picked, candidate);
-    bool asks_for_domain = term->type == TERM_PCI && !term->pci.lacks_domain;
-    if (device_matches(term, candidate) && !(asks_for_domain && domain_is_in_doubt(candidate)))
-        return MATCH_YES;
-    size_t meant = candidate->possible_gpus ? possible_gpus_meant(term, candidate) : 0;
-    if (!meant)
+    if (is_certain || !possible_matches)
+        return as_match(is_certain);
+    bool all = possible_matches == candidate->possible_gpus->members.count;
+    return all && !candidate->may_be_another ? MATCH_YES : MATCH_MAYBE;
+}
+
+static bool is_device(const struct candidate *candidate)
+{
+    return candidate->device || candidate->is_expected;
+}
+
+/* The matchers of term_table.h. None heeds "not:". */
+
+static enum match match_all(const struct term *term, const struct candidate *candidate)
+{
+    (void)term;
+    return as_match(is_device(candidate));
+}
+
+static enum match match_empty(const struct term *term, const struct candidate *candidate)
+{
+    (void)term;
+    return as_match(!is_device(candidate));
+}
+
+static enum match match_kind(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(is_device(candidate) && term->kinds & 1U << candidate->kind);
+}
+
+static enum match match_vendor(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(term->vendor == candidate->vendor &&
+                    (!term->kinds || match_kind(term, candidate)));
+}
+
+static enum match match_family(const struct term *term, const struct candidate *candidate)
+{
+    const struct known_driver *known = known_driver_of(candidate->driver, candidate->platform);
+    if (!known)
+        return candidate->platform ? MATCH_NO : MATCH_MAYBE;
+    return as_match(known->word && strcmp(known->word, term->pattern) == 0);
+}
+
+static enum match match_driver(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(driver_is_named(candidate->driver, term->pattern));
+}
+
+static enum match match_platform(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(pattern_matches_part(term->pattern, candidate->platform->name));
+}
+
+static enum match match_name(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(pattern_matches_part(term->pattern, candidate->device->name) ||
+                    pattern_matches_part(term->pattern, candidate->device->board_name) ||
+                    pattern_matches_part(term->pattern, candidate->product));
+}
+
+/* A card's address also means each of its partitions, which have functions of their own. */
+static enum match match_pci(const struct term *term, const struct candidate *candidate)
+{
+    bool is_there = pci_is_at(&candidate->identity.pci, &term->pci) ||
+                    (candidate->gpu && pci_is_at(&candidate->gpu->adapter.pci, &term->pci));
+    struct pci_address card = term->pci;
+    if (candidate->is_expected || card.function == candidate->partition)
+        card.function = 0;
+    if (candidate->is_expected && !is_there)
+        return pci_is_at(&candidate->identity.pci, &card) ? MATCH_MAYBE : MATCH_NO;
+    bool needs_domain = !term->pci.lacks_domain && domain_is_in_doubt(candidate);
+    return gpu_match(candidate, is_there && !needs_domain,
+                     possible_with(candidate, address_fact(&card)));
+}
+
+static enum match match_id(const struct term *term, const struct candidate *candidate)
+{
+    const struct adapter *gpu = &candidate->identity;
+    uint32_t vendor = term->numbers[0], device = term->numbers[1];
+    return gpu_match(candidate,
+                     vendor == gpu->vendor_id &&
+                         (device == ANY_DEVICE_ID || (device && device == gpu->device_id)),
+                     device ? possible_with(candidate, id_fact(vendor, device)) : 0);
+}
+
+static enum match match_node(const struct term *term, const struct candidate *candidate)
+{
+    bool has_node = false;
+    FOR_EACH (node, candidate->identity.nodes)
+        has_node |= nocase_equal(*node, term->pattern);
+    return gpu_match(candidate, has_node, possible_with(candidate, node_fact(term->pattern)));
+}
+
+static enum match match_screen(const struct term *term, const struct candidate *candidate)
+{
+    (void)term;
+    return gpu_match(candidate, adapter_is_screens(&candidate->identity),
+                     possible_with(candidate, (struct fact){FACT_SCREEN, .value = true}));
+}
+
+static enum match match_luid(const struct term *term, const struct candidate *candidate)
+{
+    if (!id_is_known(term->id, LUID_SIZE))
         return MATCH_NO;
-    bool all = meant == candidate->possible_gpus->members.count && !candidate->may_be_another;
-    return all ? MATCH_YES : MATCH_MAYBE;
+    return gpu_match(candidate, is_luid(term->id, candidate->identity.luid),
+                     possible_with(candidate, luid_fact(term->id)) +
+                         possible_with(candidate, reversed_luid_fact(term->id)));
 }
 
-/* A driver may give a part of a GPU another PCI function than the system knows. */
-static enum match expected_address_match(struct pci_address pci, const struct pci_address *wanted)
+static enum match match_adapter(const struct term *term, const struct candidate *candidate)
 {
-    if (pci_is_at(&pci, wanted))
-        return MATCH_YES;
-    pci.function = wanted->function;
-    return !pci.known || pci_is_at(&pci, wanted) ? MATCH_MAYBE : MATCH_NO;
+    uint64_t number = (uint64_t)term->numbers[0] + 1;
+    return gpu_match(candidate, number == candidate->identity.dxgi_number,
+                     possible_with(candidate, (struct fact){FACT_DXGI_NUMBER, .value = number}));
 }
 
-static enum match expected_device_match(const struct term *term, const struct candidate *expected)
+static enum match match_system(const struct term *term, const struct candidate *candidate)
 {
-    const struct adapter *gpu = &expected->identity;
-    bool is_of_kind = !term->kinds || term->kinds & 1U << expected->kind;
-    if (term->type == TERM_ALL || term->type == TERM_EMPTY)
-        return as_match(term->type == TERM_ALL);
-    if (term->type == TERM_KIND || term->type == TERM_VENDOR)
-        return as_match(is_of_kind &&
-                        (term->type == TERM_KIND || term->vendor == expected->vendor));
-    if (term->type == TERM_PCI)
-        return expected_address_match(gpu->pci, &term->pci);
-    if (term->type == TERM_ID && gpu->device_id)
-        return as_match(device_matches(term, expected));
-    return MATCH_MAYBE;
+    (void)term;
+    size_t possible = candidate->possible_gpus ? candidate->possible_gpus->members.count : 0;
+    size_t outside_dxgi = possible_with(candidate, (struct fact){.type = FACT_DXGI_NUMBER});
+    return gpu_match(candidate, candidate->identity.dxgi_number > 0 || candidate->offloaded,
+                     possible - outside_dxgi);
+}
+
+static enum match match_uuid(const struct term *term, const struct candidate *candidate)
+{
+    const uint8_t *uuid = candidate->device->uuid;
+    size_t bytes = term->digits / 2;
+    return as_match(id_is_known(uuid, UUID_SIZE) && memcmp(term->id, uuid, bytes) == 0 &&
+                    (term->digits % 2 == 0 || term->id[bytes] == (uuid[bytes] & 0xF0)));
+}
+
+static enum match match_index(const struct term *term, const struct candidate *candidate)
+{
+    ptrdiff_t platform = candidate->platform - candidate->driver->facts.platforms.items;
+    ptrdiff_t device = candidate->device - candidate->platform->devices.items;
+    return as_match(term->numbers[0] == (size_t)platform && term->numbers[1] == (size_t)device);
+}
+
+static enum match match_duplicate(const struct term *term, const struct candidate *candidate)
+{
+    (void)term;
+    return as_match(candidate->duplicate);
+}
+
+static enum match match_fp64(const struct term *term, const struct candidate *candidate)
+{
+    (void)term;
+    return as_match(candidate->device->double_precision);
+}
+
+/* The driver keeps back some of what a card is sold with, and on large cards so does ECC. */
+static enum match match_memory(const struct term *term, const struct candidate *candidate)
+{
+    uint64_t least_percent = term->bytes >> 30 < 16 ? 92 : 91;
+    return as_match(candidate->device->memory_bytes >= term->bytes / 100 * least_percent);
+}
+
+static enum match match_extension(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(has_extension(candidate->device->extensions, term->pattern));
+}
+
+static enum match match_picked_device(const struct term *term, const struct candidate *candidate)
+{
+    return as_match(term->picked && term->picked->device == candidate->device);
+}
+
+static enum match match_picked_hardware(const struct term *term, const struct candidate *candidate)
+{
+    if (!term->picked || term->picked->device == candidate->device)
+        return match_picked_device(term, candidate);
+    return same_gpu(term->picked, candidate);
+}
+
+static enum match (*const matchers[TERM_TYPE_COUNT])(const struct term *,
+                                                     const struct candidate *) = {
+#define TERM(type, syntax, match, ...) [TERM_##type] = match,
+#include "policy/term_table.h"
+};
+
+static bool basis_is_known(enum term_basis basis, const struct candidate *candidate)
+{
+    if (candidate->platform || basis == BY_DRIVER)
+        return true;
+    return candidate->is_expected &&
+           (basis == BY_KIND || (basis == BY_GPU && candidate->identity.pci.known));
 }
 
 /* Before any "not:". */
 static enum match term_match(const struct term *term, const struct candidate *candidate)
 {
-    const struct known_driver *known =
-        term->type == TERM_FAMILY ? known_driver_of(candidate->driver, candidate->platform) : NULL;
-    if (term->type == TERM_DRIVER)
-        return as_match(driver_is_named(candidate->driver, term->pattern));
-    if (known)
-        return as_match(known->word && strcmp(known->word, term->pattern) == 0);
-    if (!candidate->platform)
-        return candidate->is_expected ? expected_device_match(term, candidate) : MATCH_MAYBE;
-    switch (term->type) {
-    case TERM_VENDOR:
-        return as_match(
-            term->vendor == candidate->vendor &&
-            (!term->kinds || (candidate->device && term->kinds & 1U << candidate->kind)));
-    case TERM_PLATFORM:
-        return as_match(pattern_matches_part(term->pattern, candidate->platform->name));
-    case TERM_EMPTY:
-        return as_match(!candidate->device);
-    default:
-        if (!candidate->device)
-            return MATCH_NO;
-        return term_picks(term) ? MATCH_YES : device_match(term, candidate);
-    }
+    enum term_basis basis = term_basis(term);
+    if (!basis_is_known(basis, candidate))
+        return MATCH_MAYBE;
+    if (basis >= BY_GPU && !is_device(candidate))
+        return MATCH_NO;
+    return matchers[term->type](term, candidate);
 }
 
 enum match selector_match(const struct selector *selector, const struct candidate *candidate)

@@ -48,12 +48,6 @@ static int by_rules(const struct ranked_device *a, const struct ranked_device *b
     return COMPARE(a->only_position, b->only_position);
 }
 
-static int by_driver(const struct driver *a, const struct driver *b)
-{
-    DECIDE_BY(COMPARE(b->priority, a->priority));
-    return COMPARE(b->listed_alone, a->listed_alone);
-}
-
 static int by_class(const struct ranked_device *a, const struct ranked_device *b)
 {
     DECIDE_BY(COMPARE(a->preference, b->preference));
@@ -114,7 +108,7 @@ int order_across_platforms(const void *left, const void *right)
     DECIDE_BY(COMPARE(tier_of(&a->candidate), tier_of(&b->candidate)));
     DECIDE_BY(COMPARE(!a->candidate.device, !b->candidate.device));
     DECIDE_BY(by_rules(a, b));
-    DECIDE_BY(by_driver(a->candidate.driver, b->candidate.driver));
+    DECIDE_BY(COMPARE(b->candidate.driver->priority, a->candidate.driver->priority));
     DECIDE_BY(by_class(a, b));
     DECIDE_BY(COMPARE(a->candidate.driver->listed_position, b->candidate.driver->listed_position));
     DECIDE_BY(by_hardware(a, b));

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "policy/ranked.h"
+#include "policy/settings.h"
 
 /* The devices to count, each list in the order that programs would see. */
 struct pick_lists {
     ranked_list built_in;  /* as if there were no `prefer` */
     ranked_list preferred; /* for `best` */
-    uint32_t local_rank;
+    const struct rules *rules;
 };
 
 /* A copy of the rule, in which each such term names its device. */

@@ -203,8 +203,7 @@ static ranked_list hide_devices(struct arena *arena, ranked_list list, const str
         apply_hide(ranked, &rules->hide);
     list = in_order(arena, list);
     struct rule picked =
-        rule_with_picks(arena, &rules->hide, RULE_HIDE,
-                        &(struct pick_lists){list, .local_rank = rules->local_rank});
+        rule_with_picks(arena, &rules->hide, RULE_HIDE, &(struct pick_lists){list, .rules = rules});
     FOR_EACH (ranked, list)
         apply_hide(ranked, &picked);
     return list;
@@ -221,7 +220,7 @@ struct ranking rank(struct arena *arena, candidate_list candidates, const struct
         list = hide_devices(arena, list, rules);
 
     list = in_order(arena, list);
-    struct pick_lists lists = {list, list, rules->local_rank};
+    struct pick_lists lists = {list, list, rules};
     if (rules->prefer.selectors.count) {
         struct rule prefer = rule_with_picks(arena, &rules->prefer, RULE_PREFER, &lists);
         FOR_EACH (ranked, list)
@@ -255,9 +254,8 @@ ranked_list ranking_select(struct arena *arena, ranked_list devices, const struc
     LIST_UNSHARE(arena, plain);
     FOR_EACH (ranked, plain)
         ranked->prefer_position = ranked->only_position = 0;
-    struct rule picked =
-        rule_with_picks(arena, rule, RULE_ONLY,
-                        &(struct pick_lists){in_order(arena, plain), devices, rules->local_rank});
+    struct rule picked = rule_with_picks(
+        arena, rule, RULE_ONLY, &(struct pick_lists){in_order(arena, plain), devices, rules});
     pointer_list kept = {0};
     FOR_EACH (ranked, plain) {
         apply_only(ranked, &picked);

@@ -80,7 +80,7 @@ static bool is_kept_whole(const struct candidate *unlisted, const struct rules *
 static bool may_be_lifted(const struct candidate *unlisted, const struct rules *rules)
 {
     return rule_match(&rules->prefer, unlisted, MATCH_MAYBE) || rules->only.selectors.count ||
-           rules->ignore_hardware || unlisted->driver->listed_alone;
+           rules->ignore_hardware;
 }
 
 struct offered_gpus {

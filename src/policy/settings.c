@@ -1,20 +1,14 @@
 #include "policy/settings.h"
 
-static bool needs_memory(const struct rule *rule)
+bool rules_read(const struct rules *rules, enum costly_fact fact)
 {
-    FOR_EACH (selector, rule->selectors)
-        FOR_EACH (term, selector->terms)
-            if (term->type == TERM_MEMORY ||
-                ((term->type == TERM_KIND || term->type == TERM_VENDOR) &&
-                 (term->kinds == 1U << KIND_DGFX || term->kinds == 1U << KIND_IGFX)))
-                return true;
-    return false;
+    return rule_reads(&rules->prefer, fact) || rule_reads(&rules->only, fact) ||
+           rule_reads(&rules->hide, fact);
 }
 
 bool rules_need_memory(const struct rules *rules)
 {
-    return needs_memory(&rules->prefer) || needs_memory(&rules->only) ||
-           needs_memory(&rules->hide) || rules->gpu_preference == GPU_POWER_SAVING ||
+    return rules_read(rules, READS_MEMORY) || rules->gpu_preference == GPU_POWER_SAVING ||
            rules->gpu_preference == GPU_HIGH_PERFORMANCE;
 }
 

@@ -10,6 +10,9 @@ struct rules {
     struct rule prefer, only, hide;
     struct rule offload; /* Linux: its first match is what `system` means */
     uint32_t local_rank;
+    /* Bits by enum vendor: the makers whose variable for masking GPUs is set, and those of them
+     * whose own driver is there to obey it. */
+    unsigned masks_set, masks_obeyed;
     bool ignore_hardware; /* leaves out class, maker and PCI address */
     enum gpu_preference gpu_preference;
 };
@@ -25,6 +28,7 @@ static inline bool rules_have(const struct rules *rules, enum term_type type)
            rule_has(&rules->hide, type);
 }
 
+bool rules_read(const struct rules *rules, enum costly_fact fact);
 /* Whether they go by the size of a device's memory, or by whether it is unified. */
 bool rules_need_memory(const struct rules *rules);
 

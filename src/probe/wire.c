@@ -61,9 +61,9 @@ static void transfer_device(struct wire *wire, struct device *device)
                             &device->vendor, &device->extensions};
     bool *flags[] = {&device->unified_memory, &device->available,        &device->outside_type_all,
                      &device->pci.known,      &device->pci.lacks_domain, &device->double_precision};
-    uint32_t *words[] = {&device->type,        &device->vendor_id, &device->device_id,
-                         &device->pci.domain,  &device->pci.bus,   &device->pci.device,
-                         &device->pci.function};
+    uint32_t *words[] = {&device->type,         &device->vendor_id,     &device->device_id,
+                         &device->pci.domain,   &device->pci.bus,       &device->pci.device,
+                         &device->pci.function, &device->compute_units, &device->clock_mhz};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         transfer_text(wire, texts[i]);
     for (size_t i = 0; i < COUNT_OF(flags); i++)

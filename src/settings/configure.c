@@ -87,8 +87,10 @@ struct settings configure(struct arena *arena, struct program program, const cha
     settings_apply_variables(arena, &settings, &host);
     add_own_folders(arena, &settings, &program);
     settings.rules.gpu_preference = os_gpu_preference(arena, program.executable);
-    if (settings_user_keys(&settings) & RULE_KEYS)
+    if (settings_user_keys(&settings) & RULE_KEYS) {
         settings.rules.offload = offload_rule(arena);
+        settings.rules.masks_set = makers_masked_by(os_environment(arena));
+    }
 
     settings.program = text_join(arena, program.names, ", ");
     const char *name = program.script ? program.script : program.executable;

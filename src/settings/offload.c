@@ -4,24 +4,32 @@
 #include "os/process.h"
 #include "os/system.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Mesa takes the Nth GPU that does not drive the screen, or the last of them; but it does not leave
- * a discrete GPU for an integrated one. */
+static int by_drm_position(const void *left, const void *right)
+{
+    const struct adapter *a = left, *b = right;
+    return COMPARE(a->drm_position, b->drm_position);
+}
+
+/* Mesa takes the Nth GPU in libdrm's order other than the screen's, or the last if there are fewer.
+ * Where the system does not tell which is the screen's, it is most likely an integrated one. */
 static const char *selectors_for_number(struct arena *arena, uint32_t number)
 {
     const char *address = NULL;
     uint32_t passed = 0;
     bool screen_is_known = false;
     adapter_list adapters = os_adapters(arena, false);
+    LIST_SORT(adapters, by_drm_position);
     FOR_EACH (adapter, adapters) {
         screen_is_known |= adapter->drives_screen;
-        if (adapter->render_node && !adapter->drives_screen && passed++ < number)
+        if (adapter->render_path && !adapter->drives_screen && passed++ < number)
             address = pci_address_text(arena, &adapter->pci);
     }
     if (!screen_is_known || !address)
         return text_format(arena, "dgfx+nth:%u, dgfx", (unsigned)number - 1);
-    return text_format(arena, "dgfx+pci:%s, dgfx, pci:%s", address, address);
+    return text_format(arena, "pci:%s", address);
 }
 
 /* Mesa's forms: pci-0000_02_00_0, VENDOR:DEVICE, or a number. A ! may follow. */

@@ -66,7 +66,8 @@ static void mind_long_wait(struct arena *arena, const struct startup *startup,
                            struct driver_slot *slot)
 {
     const struct probe *probe = &slot->probe;
-    if (slot->wait_is_logged || probe->stopwatch.elapsed_ms < PROBE_PATIENCE_MS ||
+    if (slot->wait_is_logged ||
+        probe->stopwatch.elapsed_ms - probe->stopped_ms < PROBE_PATIENCE_MS ||
         !probe->reply.stage || probe->reply.complete)
         return;
     if (is_behind_the_program(slot)) {

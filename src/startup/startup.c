@@ -27,7 +27,7 @@ static adapter_list load_adapters(struct arena *arena, struct startup *startup)
 {
     const struct settings *settings = &startup->settings;
     if (!startup->has_adapters)
-        startup->adapters = os_adapters(arena, rules_have(&settings->rules, TERM_NAME) ||
+        startup->adapters = os_adapters(arena, rules_read(&settings->rules, READS_PRODUCTS) ||
                                                    settings->log.level >= LOG_INFO);
     startup->has_adapters = true;
     return startup->adapters;
@@ -139,15 +139,30 @@ static bool needs_adapters(const struct startup *startup)
     const struct rules *rules = &startup->settings.rules;
     if (!os_is_windows)
         return has_gpu(&startup->drivers);
-    return rules_have(rules, TERM_ID) || rules_have(rules, TERM_LUID) ||
-           rules_have(rules, TERM_ADAPTER) || rules_have(rules, TERM_SYSTEM) ||
-           rules->gpu_preference || adapters_register_two_builds(&startup->drivers) ||
+    return rules_read(rules, READS_DXGI) || rules->gpu_preference ||
+           adapters_register_two_builds(&startup->drivers) ||
            (driver_that_starts_threads(&startup->drivers) && has_gpu(&startup->drivers));
+}
+
+/* As bits by enum vendor. A driver that a mask has left with no GPU may offer no platform. */
+static unsigned makers_with_own_driver(const driver_list *drivers)
+{
+    unsigned makers = 0;
+    FOR_EACH (driver, *drivers) {
+        if (driver->facts.status == DRIVER_NO_PLATFORM &&
+            driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
+            makers |= 1U << known_driver_of(driver, NULL)->vendor;
+        FOR_EACH (platform, driver->facts.platforms)
+            if (!platform->devices.count || any_is_gpu(platform->devices))
+                makers |= 1U << classify_vendor(driver, platform, NULL);
+    }
+    return makers;
 }
 
 void startup_rank(struct arena *arena, struct startup *startup)
 {
-    const struct rules *rules = &startup->settings.rules;
+    struct rules *rules = &startup->settings.rules;
+    rules->masks_obeyed = rules->masks_set & makers_with_own_driver(&startup->drivers);
     if (needs_adapters(startup))
         load_adapters(arena, startup);
     struct driver *threaded = driver_that_starts_threads(&startup->drivers);

@@ -91,7 +91,7 @@ def variables_of_the_other_loaders(m):
     m.driver("a", simple("a"))
     b, c = m.mock("b", simple("b", CPU)), m.mock("c", simple("c", CPU))
     other = m.write("other/b.icd", m.text(b)).parent
-    same(m.devices(OCL_ICD_FILENAMES=[c, "", c]), ["c", "a"])
+    same(m.devices(OCL_ICD_FILENAMES=[c, "", c]), ["a", "c"])
     same(m.devices(OCL_ICD_FILENAMES=[c, "", b]), ["a", "c", "b"])
     same(m.devices(OCL_ICD_FILENAMES=[c, b], OCL_ICD_PLATFORM_SORT="none"), ["c", "b", "a"])
     for vendors in (other, other / "b.icd", b):

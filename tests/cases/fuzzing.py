@@ -15,7 +15,7 @@ def words(*numbers):
 
 
 DEVICE = b"gpu\0board\0001.0\0maker\0cl_khr_fp64\0"
-DEVICE += words(0, 1, 0, 1, 0, 1, 4, 0x8086, 1, 0, 3, 0, 0)
+DEVICE += words(0, 1, 0, 1, 0, 1, 4, 0x8086, 1, 0, 3, 0, 0, 512, 2400)
 DEVICE += bytes(32)
 FACTS = words(1) + b"\0soname\0" + words(5, 1) + b"p\0v\0v\0S\0" + words(1) + DEVICE
 SAMPLE = re.sub(rb"(?m)^#(?=\S)|^#.*\n|^\n", b"", (ROOT / "config/clshim.conf").read_bytes())
@@ -30,6 +30,7 @@ SEEDS = {
         b"intel-dgfx,name:a*b?+gpu,pci:0000:01:00.0,id:8086:4905\0best+system,index:0.1,adapter:1",
         b"uuid:0123456789abcdef0123456789abcdef,luid:0123456789abcdef\0\0duplicate,empty,driver:/1",
         b"all+not:id:8086,uuid:MIG-01234567-8\0uuid:GPU-01234567,all+best\0id:0x10de,memory:12G",
+        b"best,screen,node:/dev/dri/card1\0[8086:56a0],03:00.0\0node:renderD129,renderD128",
     ],
     "icd": [b"\xef\xbb\xbf 'libpocl.so.2' \r\n", b"\xff\xfel\0"],
     "wire": [

@@ -166,11 +166,12 @@ def the_library_path_counts_as_it_was_when_the_program_began(m, slash):
 @case("native", each=["good", "bad"])
 def it_counts_so_for_the_libraries_that_a_driver_needs_too(m, first):
     needs("cc")
-    codes = dict(good="int part;", bad="__attribute__((constructor)) void f() { __builtin_trap(); }")
-    for name, code in codes.items():
+    trap = "__attribute__((constructor)) void f() { __builtin_trap(); }"
+    for name, code in dict(good="int part;", bad=trap).items():
         source = m.write(f"{name}/part.c", code)
         m.run("cc", "-shared", "-fPIC", "-o", source.with_name("libpart.so"), source)
-    compile_mock(m, m.driver("a", simple("a")), f"-L{m.folder}/good", "-Wl,--no-as-needed", "-lpart")
+    link = [f"-L{m.folder}/good", "-Wl,--no-as-needed", "-lpart"]
+    compile_mock(m, m.driver("a", simple("a")), *link)
     later = m.folder / ("bad" if first == "good" else "good")
     script = [Path(sys.executable), "-c", CHANGE_THE_PATH_THEN_CALL, m.library, later]
     same(m.run(*script, LD_LIBRARY_PATH=m.folder / first).lines, [str(int(first == "good"))])

@@ -1,4 +1,4 @@
-"""The program's own listing is the only source of the order. The probe and the cache have no say."""
+"""The program's own listing is the only source of the order."""
 
 import subprocess
 

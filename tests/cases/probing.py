@@ -99,8 +99,8 @@ def of_two_pocls_only_the_newer_is_asked_in_the_program(m, probe):
         library = m.mock(f"{name}/libpocl.{version}", simple(name), template="mock-with-soname")
         m.register(name, library)
     m.environment["CLSHIM_PROBE"] = probe
-    own = own_steps(m)[0]
-    same([step for step in own if "load" not in step], ["libpocl.2.15 platforms", "libpocl.2.15 devices"])
+    asked = [step for step in own_steps(m)[0] if "load" not in step]
+    same(asked, ["libpocl.2.15 platforms", "libpocl.2.15 devices"])
     same([driver["status"] for driver in m.report()["drivers"]], ["ok", "other-build"])
     same((m.devices(), m.report()["platforms"][0]["name"]), (["b"], "b"))
     same(m.devices(CLSHIM_PREFER="driver:a.icd"), ["a"])
@@ -135,7 +135,8 @@ def under_a_fake_helper(m, reply, script):
     sending = f"touch {m.folder}/ran; cat {m.write('reply', reply)} >&3"
     m.write("lone/clshim-probe", f"#!/bin/sh\n{sending}\n{script}\n").chmod(0o755)
     if "sleep" in script:
-        variables.update(fast_clock(m) if m.target.name == "native" else dict(CLSHIM_PROBE_TIMEOUT=2))
+        is_native = m.target.name == "native"
+        variables.update(fast_clock(m) if is_native else dict(CLSHIM_PROBE_TIMEOUT=2))
     result = m.run("client", "list", **variables)
     assert (m.folder / "ran").exists()
     return result

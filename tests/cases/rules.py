@@ -117,7 +117,7 @@ def the_steps_of_the_order(m):
 
     m.driver("z", simple("z preferred", CPU))
     m.driver("y", simple("y priority", CPU))
-    listed = m.mock("x", simple("x listed", CPU))
+    listed = m.mock("x", gpu("x listed"))
     if m.as_layer:
         m.register("x", listed)  # Debian 12's ocl-icd does not read OCL_ICD_FILENAMES
     m.driver("w", gpu("w maker", "NVIDIA"))

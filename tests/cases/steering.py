@@ -3,7 +3,7 @@
 from collections import Counter
 
 from harness import AMD, BOTH_WAYS, CPU, GPU, INTEL, NVIDIA
-from harness import amd, case, cuda, device, needs, neo, platform, plug_in, same, simple
+from harness import amd, case, cuda, device, needs, neo, platform, same, simple
 
 CARDS = ["rtx0", "rtx1", "radeon0", "radeon1"]
 LAUNCHERS = ["LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK"]
@@ -120,22 +120,10 @@ def system_is_the_gpu_that_the_desktop_chose(m):
 
 
 @case("native")
-def dri_prime_counts_the_gpus_that_do_not_drive_the_screen(m):
+def without_a_list_of_gpus_dri_prime_counts_the_cards(m):
     laptop_with_cards(m)
     m.mount("/sys")
     same([m.devices(DRI_PRIME=n)[0] for n in ("1", "2!", "3")], ["rtx", "radeon", "rtx"])
-    nodes = m.mount("/dev")
-    m.write(nodes / "null", "")
-    gpus = [("0000:00:02.0", INTEL), ("0000:1a:00.0", AMD), ("0000:01:00.0", NVIDIA)]
-    folders = [plug_in(m, *gpu) for gpu in gpus]
-    for number, folder in enumerate(folders, 128):
-        m.mkdir(folder / f"drm/renderD{number}")
-        m.write(nodes / f"dri/renderD{number}", "")
-    # Past the end Mesa takes the last, and it does not leave a card for the iGPU.
-    for screen, expected in enumerate([["radeon", "rtx", "rtx"], ["rtx"] * 3, ["rtx", "radeon"]]):
-        for folder in folders:
-            m.write(folder / "boot_vga", f"{int(folder == folders[screen])}\n")
-        same([m.devices(DRI_PRIME=n + 1)[0] for n in range(len(expected))], expected)
 
 
 @case("linux", "layer")

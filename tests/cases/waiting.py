@@ -119,7 +119,8 @@ def a_tool_gives_up_and_says_that_programs_do_not(m):
     m.driver("slow", "on platforms hang")
     m.driver("other", simple("other", CPU))
     table = m.run("clshim-list", **fast_clock(m)).out
-    assert "Programs wait for these, and get their devices if they answer:\n  slow  hung for 30 s" in table
+    heading = "Programs wait for these, and get their devices if they answer:"
+    assert f"{heading}\n  slow  hung for 30 s" in table, table
     assert "Not shown" not in table, table
     (problem,) = m.report(**fast_clock(m))["problems"]
     assert problem["message"].endswith("Programs wait for it."), problem

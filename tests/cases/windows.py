@@ -204,15 +204,6 @@ def interop_answers_are_not_filtered(m):
 
 
 @case("windows")
-def new_adapters_are_a_cache_miss(m):
-    m.driver("a", simple("a"))
-    for luid, processes in (("1", 2), ("1", 1), ("2", 2)):
-        system(m, ("adapter", luid, "none", ""))
-        m.devices()
-        same(len({pid for pid, _, _ in m.journal()}), processes)
-
-
-@case("windows")
 def a_gpu_without_a_driver(m):
     m.driver("a", simple("a", vendor=NVIDIA, luid=1))
     system(

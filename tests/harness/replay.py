@@ -15,6 +15,10 @@ from .reports import BadReport, parse
 RULES = ("prefer", "only", "hide")
 HARMLESS_VARIABLES = (
     "DRI_PRIME",
+    "CUDA_VISIBLE_DEVICES",
+    "ROCR_VISIBLE_DEVICES",
+    "GPU_DEVICE_ORDINAL",
+    "ZE_AFFINITY_MASK",
     "__NV_PRIME_RENDER_OFFLOAD",
     "OCL_ICD_PLATFORM_SORT",
     "OCL_ICD_DEFAULT_PLATFORM",
@@ -50,6 +54,8 @@ def device_lines(device):
     answers = {
         0x1000: struct.pack("<Q", device["type"]),
         0x1001: int(device["vendor_id"], 16),
+        0x1002: device["compute_units"] or 0,
+        0x100C: device["clock_mhz"] or 0,
         0x101F: struct.pack("<Q", device["memory_bytes"]),
         0x1027: int(device["available"]),
         0x102B: device["name"],
@@ -170,6 +176,9 @@ class Replay:
                 m.mkdir(folder / f"drm/renderD{minor}")
             if node:
                 m.write(dev / f"dri/renderD{node}", "")
+            for card in filter(re.compile(r"card\d{1,5}").fullmatch, gpu["nodes"] or []):
+                m.mkdir(folder / "drm" / card)
+                m.write(dev / "dri" / card, "")
             if isa := gpu["isa"]:
                 version = int(isa[3:-2]) * 10000 + int(isa[-2], 16) * 100 + int(isa[-1], 16)
                 properties = f"gfx_target_version {version}\ndrm_render_minor {minor}\n"
@@ -190,6 +199,15 @@ class Replay:
         lines = ["\t".join(map(self.m.text, record)) + "\n" for record in self.records]
         self.m.environment["FAKE_SYSTEM"] = self.m.write("system", "".join(lines))
 
+    def gpu_for_dri_prime(self, number):
+        """By its address, since the order in which a folder lists its files cannot be replayed."""
+        gpus = [gpu for gpu in self.report["gpus"] if gpu["pci"] and gpu["render_node"]]
+        others = [gpu for gpu in gpus if not gpu["drives_screen"]]
+        if len(others) in (0, len(gpus)):
+            return None
+        others.sort(key=lambda gpu: gpu["drm_position"] or gpu["render_node"])
+        return "pci-" + re.sub("[:.]", "_", others[:number][-1]["pci"])
+
     def set_variables(self):
         environment = self.m.environment
         for name, value in self.report["variables"].items():
@@ -197,6 +215,8 @@ class Replay:
                 environment[name] = value
             elif RANK_VARIABLE.fullmatch(name):
                 environment["LOCAL_RANK"] = value
+        if number := re.fullmatch(r"([1-9]\d{0,3})!?", environment.get("DRI_PRIME", "")):
+            environment["DRI_PRIME"] = self.gpu_for_dri_prime(int(number[1])) or number[1]
         environment["CLSHIM_SEARCH"] = sorted(self.m.folder.glob("vendors-*"))
         environment["OCL_ICD_FILENAMES"] = sorted(self.filenames, key=self.filenames.get)
         if any(driver["answers"]["status"] == "hung" for driver in self.report["drivers"]):

@@ -36,12 +36,16 @@ GPU = dict(
     isa=Optional(re.compile(r"gfx[0-9]{1,4}[0-9a-f]{2}")),
     render_node=UINT,
     drives_screen=bool,
+    nodes=Optional([str]),
+    drm_position=Optional(UINT),
 )
 DEVICE = dict(
     IDENTITY,
     **dict.fromkeys(["name", "board_name", "vendor", "driver_version", "extensions"], str),
     **dict.fromkeys(["unified_memory", "double_precision", "available", "outside_type_all"], bool),
     type=UINT,
+    compute_units=Optional(UINT),
+    clock_mhz=Optional(UINT),
     uuid=Optional(re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")),
     memory_bytes=range(1 << 64),
 )

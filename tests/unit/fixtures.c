@@ -65,7 +65,6 @@ driver_list random_drivers(struct arena *arena)
             add_driver(arena, &drivers, text_format(arena, "/%u/%s", d, ANY(libraries)));
         driver->priority = check_random(6) == 0;
         driver->listed_position = check_random(6) == 0 ? d : SIZE_MAX;
-        driver->listed_alone = driver->listed_position == 0;
         driver->facts.soname = ANY(sonames);
         for (unsigned p = 1 + check_random(2); p > 0; p--) {
             struct platform *platform = add_platform(arena, driver, ANY(names), "");

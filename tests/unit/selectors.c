@@ -144,7 +144,7 @@ TEST(a_malformed_term_is_named_and_matches_nothing)
         {"uuid:0123456",
          "malformed selector \"uuid:0123456\"; write it like uuid:01234567-89ab-cdef-0123-456789abcdef"},
         {"luid:a5d1", "malformed selector \"luid:a5d1\"; write it like luid:0123456789abcdef"},
-        {"best", "\"best\" works only in \"only\""},
+        {"node:render", "malformed selector \"node:render\"; write it like node:renderD129"},
         {"empty", "\"empty\" works only in \"hide\""},
         {"gpu+none", "\"none\" stands alone; it cannot be joined with +"},
     };

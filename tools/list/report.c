@@ -77,6 +77,8 @@ static void add_gpus(struct json *json, const struct system *system, adapter_lis
         json_word(json, "isa", adapter->isa);
         json_number(json, "render_node", adapter->render_node);
         json_number(json, "render_minor", adapter->render_number.minor);
+        json_texts(json, "nodes", adapter->nodes);
+        json_number(json, "drm_position", adapter->drm_position);
         json_flag(json, "drives_screen", adapter->drives_screen);
         json_number(json, "dxgi_number", (int64_t)adapter->dxgi_number);
         FOR_EACH (gpu, gpus)
@@ -116,6 +118,8 @@ static void add_device(struct json *json, const struct device *device)
     add_identity(json, device->vendor_id, device->device_id, &device->pci, device->luid);
     json_word(json, "uuid", id_text(json->arena, device->uuid, UUID_SIZE));
     json_literal(json, "memory_bytes", text_format(json->arena, "%" PRIu64, device->memory_bytes));
+    json_number(json, "compute_units", device->compute_units);
+    json_number(json, "clock_mhz", device->clock_mhz);
     json_flag(json, "unified_memory", device->unified_memory);
     json_flag(json, "double_precision", device->double_precision);
     json_flag(json, "available", device->available);

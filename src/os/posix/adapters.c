@@ -32,28 +32,53 @@ static void add_node_numbers(struct arena *arena, const char *folder, struct ada
     }
 }
 
-static struct adapter *with_render_minor(const struct map *by_minor, uint32_t number)
+static struct adapter *with_minor(const struct map *by_minor, uint32_t number)
 {
     struct adapter **adapter = map_find(by_minor, MAP_KEY(number));
     return adapter ? *adapter : NULL;
 }
 
-/* A container may be given a node under another's name, so a device goes by its number. */
-static void add_render_paths(struct arena *arena, const struct map *by_minor)
+/* The GPU of a file under /dev/dri, and the file's minor number. A container may be given a node
+ * under another's name, so a device goes by its number. */
+static struct adapter *owner_of_node(const struct map *by_minor, const char *path, uint32_t *number)
 {
-    string_list paths = os_list_folder(arena, "/dev/dri", "");
-    FOR_EACH (path, paths) {
-        uint32_t in_name = number_after(text_file_name(*path), "renderD");
-        struct stat status;
-        if (!in_name || stat(*path, &status) != 0)
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    if (S_ISCHR(status.st_mode)) {
+        *number = minor(status.st_rdev);
+        return major(status.st_rdev) == DRM_MAJOR ? with_minor(by_minor, *number) : NULL;
+    }
+    const char *digits = strpbrk(text_file_name(path), "0123456789");
+    return digits && text_to_number(digits, 10, UINT32_MAX, number) ? with_minor(by_minor, *number)
+                                                                    : NULL;
+}
+
+/* libdrm lists the GPUs in the order in which readdir first gives a node of each. */
+static void add_nodes(struct arena *arena, const struct map *by_minor)
+{
+    uint32_t position = 0, number;
+    string_list names = names_in_folder(arena, "/dev/dri");
+    FOR_EACH (name, names) {
+        const char *path = path_join(arena, "/dev/dri", *name);
+        struct adapter *adapter = owner_of_node(by_minor, path, &number);
+        if (!adapter)
             continue;
-        bool is_device = S_ISCHR(status.st_mode);
-        struct adapter *adapter =
-            with_render_minor(by_minor, is_device ? minor(status.st_rdev) : in_name);
-        if (!adapter || adapter->render_node || (is_device && major(status.st_rdev) != DRM_MAJOR))
-            continue;
-        adapter->render_path = *path;
-        adapter->render_node = access(*path, R_OK | W_OK) == 0 ? in_name : 0;
+        *LIST_ADD(arena, adapter->nodes) = *name;
+        if (!adapter->drm_position)
+            adapter->drm_position = ++position;
+        uint32_t in_name = number_after(*name, "renderD");
+        if (in_name && number == adapter->render_number.minor && !adapter->render_node) {
+            adapter->render_path = path;
+            adapter->render_node = access(path, R_OK | W_OK) == 0 ? in_name : 0;
+        }
+    }
+    string_list links = os_list_folder(arena, "/dev/dri/by-path", "");
+    FOR_EACH (link, links) {
+        const char *target = os_real_path(arena, *link);
+        struct adapter *adapter = target ? owner_of_node(by_minor, target, &number) : NULL;
+        if (adapter)
+            *LIST_ADD(arena, adapter->nodes) = *link + strlen("/dev/dri/");
     }
 }
 
@@ -65,8 +90,8 @@ static void add_isas(struct arena *arena, const struct map *by_minor)
         const char *properties = read_kernel_file(arena, path_join(arena, *node, "properties"));
         uint32_t isa = number_after(properties, "gfx_target_version ");
         struct adapter *adapter =
-            with_render_minor(by_minor, number_after(properties, "drm_render_minor "));
-        if (isa && adapter)
+            with_minor(by_minor, number_after(properties, "drm_render_minor "));
+        if (isa && adapter && adapter->render_number.major)
             adapter->isa = text_format(arena, "gfx%u%x%x", isa / 10000, isa / 100 % 100, isa % 100);
     }
 }
@@ -74,13 +99,16 @@ static void add_isas(struct arena *arena, const struct map *by_minor)
 static void add_facts_of_nodes(struct arena *arena, adapter_list adapters)
 {
     struct map by_minor = {0};
-    FOR_EACH (adapter, adapters)
-        if (adapter->render_number.major)
-            *(struct adapter **)map_get(arena, &by_minor, MAP_KEY(adapter->render_number.minor),
-                                        sizeof adapter) = adapter;
+    FOR_EACH (adapter, adapters) {
+        const struct device_number numbers[] = {adapter->render_number, adapter->card_number};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            if (numbers[i].major)
+                *(struct adapter **)map_get(arena, &by_minor, MAP_KEY(numbers[i].minor),
+                                            sizeof adapter) = adapter;
+    }
     if (!by_minor.count)
         return;
-    add_render_paths(arena, &by_minor);
+    add_nodes(arena, &by_minor);
     add_isas(arena, &by_minor);
 }
 

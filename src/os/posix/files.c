@@ -107,7 +107,7 @@ static void close_folder(void *folder)
     closedir(folder);
 }
 
-string_list os_list_folder(struct arena *arena, const char *folder, const char *suffix)
+string_list names_in_folder(struct arena *arena, const char *folder)
 {
     string_list names = {0};
     DIR *entries = opendir(folder);
@@ -120,7 +120,12 @@ string_list os_list_folder(struct arena *arena, const char *folder, const char *
     for (const struct dirent *entry; (entry = readdir(entries));)
         *LIST_ADD(arena, names) = text_copy(arena, entry->d_name);
     arena_run_deferred(arena, &closing);
-    return paths_in(arena, folder, names, suffix);
+    return names;
+}
+
+string_list os_list_folder(struct arena *arena, const char *folder, const char *suffix)
+{
+    return paths_in(arena, folder, names_in_folder(arena, folder), suffix);
 }
 
 const char *os_append_to_file(struct arena *arena, const char *path, const char *text)

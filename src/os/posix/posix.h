@@ -23,8 +23,8 @@ void check_memory(struct arena *arena);
 sigset_t job_signals(void);
 /* The shared library of this process's sanitizer, which a driver may need; or NULL. */
 const char *sanitizer_runtime(struct arena *arena);
-/* The value of a variable among NAME=value strings, or NULL. */
-const char *variable_in(string_list variables, const char *name);
+/* Unsorted, as readdir gives them. */
+string_list names_in_folder(struct arena *arena, const char *folder);
 /* As exec takes them: ending in NULL. */
 char **as_vector(struct arena *arena, string_list words);
 /* A file in /proc or /sys, trimmed; or "". */

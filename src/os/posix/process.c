@@ -38,14 +38,6 @@ string_list os_environment(struct arena *arena)
     return variables;
 }
 
-const char *variable_in(string_list variables, const char *name)
-{
-    FOR_EACH (variable, variables)
-        if (strncmp(*variable, name, strlen(name)) == 0 && (*variable)[strlen(name)] == '=')
-            return *variable + strlen(name) + 1;
-    return NULL;
-}
-
 static bool is_linkers(const char *variable)
 {
     return strncmp(variable, "LD_", strlen("LD_")) == 0 ||
