@@ -102,3 +102,14 @@ def only_best_gives_ffmpeg_its_one_device(m):
     for run in (m.run, lambda *command, **more: under_clshim(m, *command, **more)):
         assert "More than one matching device" in run(*TURN_ON_DEVICE, status=1).err
     same(under_clshim(m, *TURN_ON_DEVICE, CLSHIM_ONLY="best").out, turned_without_opencl(m))
+
+
+@case("real", each=DRIVERS)
+def ffmpeg_takes_the_preferred_device_as_number_0_0(m, driver):
+    needs("ffmpeg")
+    use_drivers(m, *DRIVERS)
+    words = {"opencl": "opencl=ocl:0.0", "error": "verbose"}
+    command = [words.get(word, word) for word in TURN_ON_DEVICE]
+    result = under_clshim(m, *command, CLSHIM_PREFER=driver)
+    assert f"0.0: {PLATFORM_NAMES[driver]} / " in result.err, result
+    same(result.out, turned_without_opencl(m))
