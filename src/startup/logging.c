@@ -1,5 +1,7 @@
 #include "startup/logging.h"
 
+#include "os/files.h"
+#include "os/system.h"
 #include "policy/explain.h"
 #include "policy/unique.h"
 
@@ -26,9 +28,23 @@ void log_settings(struct arena *arena, const struct settings *settings)
     log_problems(arena, log, settings->problems);
 }
 
-static void log_driver(struct arena *arena, const struct settings *settings,
+/* An application may bundle the library without the tools. They are beside an installed library,
+ * and in ../bin of a build. */
+static bool has_clshim_list(struct arena *arena, const struct startup *startup)
+{
+    const char *const places[] = {os_is_windows ? "clshim-list.exe" : "clshim-list",
+                                  "../bin/clshim-list"};
+    for (size_t i = 0; startup->library_path && i < COUNT_OF(places); i++)
+        if (os_file_info(arena, path_beside(arena, startup->library_path, places[i])).type !=
+            PATH_MISSING)
+            return true;
+    return false;
+}
+
+static void log_driver(struct arena *arena, const struct startup *startup,
                        const struct driver *driver)
 {
+    const struct settings *settings = &startup->settings;
     const struct log *log = &settings->log;
     const struct facts *facts = &driver->facts;
     const char *label = is_fatal(facts->status) ? driver_label(arena, driver) : NULL;
@@ -37,12 +53,11 @@ static void log_driver(struct arena *arena, const struct settings *settings,
                  "driver %s (%s) %s, and is left out; to wait for it, unset probe_timeout", label,
                  driver->real_path, facts->reason);
     else if (facts->status == DRIVER_CRASHED)
-        log_line(arena, log, LOG_WARN,
-                 "driver %s (%s) %s, and is left out; run clshim-list --doctor for a fix, or set "
-                 "%s to load it anyway",
-                 label, driver->real_path, facts->reason,
-                 settings->privilege == UNPRIVILEGED ? "CLSHIM_PROBE=off"
-                                                     : "the machine's probe = off");
+        log_line(
+            arena, log, LOG_WARN, "driver %s (%s) %s, and is left out; %sset %s to load it anyway",
+            label, driver->real_path, facts->reason,
+            has_clshim_list(arena, startup) ? "run clshim-list --doctor for a fix, or " : "",
+            settings->privilege == UNPRIVILEGED ? "CLSHIM_PROBE=off" : "the machine's probe = off");
     else if (facts->status != DRIVER_WORKS && log->level >= LOG_INFO)
         log_line(arena, log, LOG_INFO, "driver %s is left out: %s", driver_label(arena, driver),
                  facts->reason);
@@ -78,11 +93,12 @@ void log_startup(struct arena *arena, const struct startup *startup)
     const struct rule *only = &settings->rules.only;
     log_problems(arena, &settings->log, settings->problems);
     FOR_EACH (driver, startup->drivers)
-        log_driver(arena, settings, driver);
+        log_driver(arena, startup, driver);
     if (settings->log.level >= LOG_INFO)
         log_decisions(arena, startup);
     if (only->selectors.count && !startup->ranking.platforms.count)
         log_line(arena, &settings->log, LOG_WARN,
-                 "%s: \"only\" (%s) leaves no device; run clshim-list to see why", only->origin,
-                 rule_text(arena, only));
+                 "%s: \"only\" (%s) leaves no device; %s to see why", only->origin,
+                 rule_text(arena, only),
+                 has_clshim_list(arena, startup) ? "run clshim-list" : "set CLSHIM_LOG=info");
 }

@@ -64,7 +64,13 @@ def check_that_it_ranks_and_survives(m, program):
     m.driver("a", "on load crash")
     m.driver("b", simple("a cpu", CPU))
     m.driver("c", simple("a gpu"))
-    same(m.run(program).lines, ["a gpu"])
+    result = m.run(program)
+    same(result.lines, ["a gpu"])
+    # The tools are not bundled, so no message may send the user to one.
+    assert "crashed" in result.err and "clshim-list" not in result.err, result
+    result = m.run(program, CLSHIM_ONLY="name:absent", status=1)
+    assert "set CLSHIM_LOG=info to see why" in result.err, result
+    assert "clshim-list" not in result.err, result
 
 
 @case("native", "windows")
