@@ -37,7 +37,7 @@ LAYER_OBJECTS := $(call objects,src/layer/*.c $(patsubst %,src/entry/%.c,context
 TOOL_OBJECTS := $(call objects,tools/system/*.c tools/system/$(OS)/tool.c)
 LIST_OBJECTS := $(call objects,tools/common/*.c tools/list/*.c tools/doctor/*.c $(patsubst %,tools/system/$(OS)/%.c,diagnostics hardware origin linker surroundings))
 SET_OBJECTS := $(call objects,tools/common/*.c tools/set/*.c tools/system/$(OS)/linker.c tools/system/$(OS)/rewrite.c tools/system/$(OS)/terminal.c)
-PROBE_OBJECTS := $(call objects,tools/helper/*.c tools/common/describe.c tools/system/$(OS)/helper.c tools/helper/$(OS)/witness.c)
+PROBE_OBJECTS := $(call objects,tools/helper/*.c tools/common/describe.c tools/common/other_loaders.c tools/system/$(OS)/helper.c tools/helper/$(OS)/witness.c)
 
 .DELETE_ON_ERROR:
 .SECONDARY:

@@ -1,11 +1,20 @@
 #include "startup/layer_stack.h"
 
+#include "base/pattern.h"
 #include "discovery/icd_file.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/system.h"
 
 #include <string.h>
+
+#define OWN_LAYER_IS_NEEDLESS "clshim applies the rules itself"
+
+bool is_clshim_layer(const char *path)
+{
+    return nocase_starts_with(text_file_name(path),
+                              os_is_windows ? "clshim-layer" : "libclshim-layer");
+}
 
 string_list layers_find(struct arena *arena, const struct settings *settings)
 {
@@ -37,11 +46,23 @@ static const char *unfit(const struct layer *layer)
     if (!get_info || get_info(CL_LAYER_API_VERSION, sizeof version, &version, NULL) != CL_SUCCESS ||
         version != CL_LAYER_API_VERSION_100)
         return "it does not report version 1.0 of the layer interface";
-    /* That also leaves it free for another loader in this process. Other loaders never ask for the
+    /* A renamed copy of clshim's layer is known by its answer. Other loaders never ask for the
      * name, so there is ample room for a layer that ignores the size. */
     char name[1024] = "";
     get_info(CL_LAYER_NAME, sizeof name - 1, name, NULL);
-    return strcmp(name, OWN_LAYER_NAME) == 0 ? "clshim applies the rules itself" : NULL;
+    return strcmp(name, OWN_LAYER_NAME) == 0 ? OWN_LAYER_IS_NEEDLESS : NULL;
+}
+
+/* Returns why the layer is left out, or NULL. clshim's own is not even opened: `clshim-enable on`
+ * registers it for other loaders, and every program would pay for loading it. */
+static const char *open_layer(struct arena *arena, struct layer *layer, const char *path)
+{
+    if (is_clshim_layer(path))
+        return OWN_LAYER_IS_NEEDLESS;
+    struct open_failure failure = {.message = "not a regular file"};
+    if (os_file_info(arena, path).type != PATH_OTHER)
+        layer->library = os_library_open(arena, path, OPEN_NOW, &failure);
+    return layer->library ? unfit(layer) : failure.message;
 }
 
 static const char *initialize(struct layer *layer, const union cl_table *target, bool force_legacy)
@@ -73,11 +94,8 @@ void layers_start(struct arena *arena, const struct settings *settings,
     string_list libraries = layers_find(arena, settings);
     FOR_EACH (library, libraries) {
         struct layer *layer = arena_alloc(arena, 1, sizeof *layer);
-        struct open_failure failure = {.message = "not a regular file"};
         layer->beneath = *top;
-        if (os_file_info(arena, *library).type != PATH_OTHER)
-            layer->library = os_library_open(arena, *library, OPEN_NOW, &failure);
-        const char *error = layer->library ? unfit(layer) : failure.message;
+        const char *error = open_layer(arena, layer, *library);
         if (!error)
             error = initialize(layer, *top ? &(*top)->calls : bottom, settings->legacy_termination);
         if (!error)

@@ -14,11 +14,11 @@ from bench.calling import calls, listing  # noqa: E402
 from bench.contest import Bench  # noqa: E402
 from bench.figures import figures  # noqa: E402
 from bench.ranks import ranks  # noqa: E402
-from bench.starting import jobs, nvidia, scale, simulated, start  # noqa: E402
+from bench.starting import jobs, layer, nvidia, scale, simulated, start  # noqa: E402
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
-    for part in (calls, start, simulated, jobs, ranks, listing, scale, figures, nvidia)
+    for part in (calls, start, layer, simulated, jobs, ranks, listing, scale, figures, nvidia)
 }
 
 

@@ -54,6 +54,25 @@ def start(bench: Bench) -> None:
         compare(results, "warm", name, 1.05 if name == "ocl-icd" else None)
 
 
+def layer(bench: Bench) -> None:
+    """clshim with its layer registered, as `clshim-enable on` leaves it. One mock driver makes the
+    start as short as it can be, so that any cost shows."""
+    folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+    (folder / "00-clshim.lay").write_text(f"{bench.build}/lib/libclshim-layer.so\n")
+    mock = bench.mocks(1)
+    places = {"not registered": folder / "absent", "registered": folder}
+    field = {
+        name: Contestant(bench.clshim, {**mock, "OPENCL_LAYER_PATH": str(place)})
+        for name, place in places.items()
+    }
+    results = bench.race(field, 1001, "all", "")
+    print("\nclshim's own layer, one mock driver, warm       ms")
+    for name, sample in results.items():
+        print(f"  {name:38} {sample.milliseconds:9.2f}")
+    ratio = results["registered"].milliseconds / results["not registered"].milliseconds
+    print(f"  registered / not registered: time {ratio:.2f}; target 1.03")
+
+
 def simulated(bench: Bench) -> None:
     """Real GPU drivers, one at a time. They start sooner here than on a real kernel and GPU."""
     for system, driver, platform, gpus in SIMULATED:

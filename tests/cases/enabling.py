@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import ROOT, Skip, case, same
 from harness.hardware import AMD, CPU, GPU, NVIDIA, cuda, device, platform
-from harness.installed import SWITCH, System, files
+from harness.installed import ENABLE, SWITCH, System, files, install_in_namespace
 
 
 @case("native", each=["/usr/local", "/opt/my tools"])
@@ -14,12 +14,12 @@ def enabling_takes_over_and_gives_back(m, prefix):
     system = System(m)
     system.install(prefix)
     before = files(system.root)
-    ours = f"on: programs get {prefix}/lib/clshim/libOpenCL.so.1\n"
+    ours = f"on: programs get {prefix}/lib/clshim/libOpenCL.so.1"
     assert not system.is_on()
     for _ in range(2):
-        same(system.enable("on", prefix=prefix).out, ours)
+        same(system.enable("on", prefix=prefix).lines[0], ours)
         assert system.is_on()
-    same(system.enable("status", prefix=prefix).out, ours)
+    same(system.enable("status", prefix=prefix).lines[0], ours)
     for _ in range(2):
         assert system.enable("off", prefix=prefix).out.startswith("off: ")
         assert not system.is_on()
@@ -57,9 +57,9 @@ def uninstalling_leaves_another_copy_on(m):
 def a_copy_in_any_libdir_can_be_enabled(m, libdir):
     system = System(m)
     system.install("/usr", LIBDIR=libdir)
-    same(
-        system.enable("on", prefix="/usr").out, f"on: programs get {libdir}/clshim/libOpenCL.so.1\n"
-    )
+    result = system.enable("on", prefix="/usr")
+    same(result.lines[0], f"on: programs get {libdir}/clshim/libOpenCL.so.1")
+    same(system.registered_layers(), [f"{libdir}/clshim/libclshim-layer.so"])
     assert system.is_on()
     system.install("/usr", "uninstall", LIBDIR=libdir)
     assert not system.is_on()
@@ -97,7 +97,7 @@ def copies_for_two_architectures_are_on_side_by_side(m):
     ours, theirs = "/usr/local/lib32/clshim/libOpenCL.so.1", "/usr/lib32/libOpenCL.so.1"
     system.enable("--this-copy", "on")
     assert m.run(*tool_32, "status", status=1).out.startswith(f"off: programs get {theirs}\n")
-    same(system.enable("status").lines[1:], [f"off: another architecture's programs get {theirs}"])
+    same(system.enable("status").lines[1], f"off: another architecture's programs get {theirs}")
     m.run(*tool_32, "on")
     same((system.is_on(), loader_32()), (True, ours))
     system.install("/opt/other")
@@ -106,10 +106,13 @@ def copies_for_two_architectures_are_on_side_by_side(m):
     system.enable("off")
     same((system.is_on(), loader_32()), (False, theirs))
 
-    same(system.enable("on").lines[1:], [f"on: another architecture's programs get {ours}"])
+    same(system.enable("on").lines[1], f"on: another architecture's programs get {ours}")
+    layers = [f"/usr/local/{libdir}/clshim/libclshim-layer.so" for libdir in ("lib32", "lib")]
+    same(system.registered_layers(), layers)
     same((system.is_on(), loader_32()), (True, ours))
     system.install(goal="uninstall", LIBDIR="/usr/local/lib32")
     same((system.is_on(), loader_32()), (True, theirs))
+    same(system.registered_layers(), layers[1:])
     system.enable("status")
 
 
@@ -146,6 +149,7 @@ def an_enabling_that_would_not_work_is_undone(m, file, message):
     system.add(system.old, "/opt/rival/libOpenCL.so.1")
     system.path(file).write_text("/opt/rival\n")
     assert message in system.enable("on", status=1).err
+    same(system.registered_layers(), [])
     assert not system.path(SWITCH).exists()
     assert b"clshim" not in system.path("/etc/ld.so.cache").read_bytes()
 
@@ -182,6 +186,7 @@ def without_root_it_says_so(m):
     system.install()
     system.enable("on")
     system.path(SWITCH).parent.chmod(0o555)
+    system.path("/etc/OpenCL/layers").chmod(0o555)
     m.folder.chmod(0o755)
     user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
     through = [] if os.geteuid() else user
@@ -206,20 +211,15 @@ PERHAPS_CHANGED = "If the order has changed, so has the meaning of saved device 
 
 
 def running_system(m):
-    """Gives a function that runs `on` with no --root, and gives what follows its first line. All
-    that `on` changes is a scratch folder, mounted over the real one."""
-    system = System(m)
-    system.install("/opt")
-    m.mount("/var/cache")  # ldconfig keeps a file there
-    for place in ("/etc", "/opt"):
-        shutil.copytree(system.path(place), m.mount(place), symlinks=True, dirs_exist_ok=True)
+    """Gives a function that runs `on` with no --root, and gives what it says of the order."""
+    install_in_namespace(m)
     temporary = m.mkdir("temporary")
 
     def turn_on(**variables):
-        result = m.run(Path("/opt/bin/clshim-enable"), "on", TMPDIR=temporary, **variables)
+        result = m.run(ENABLE, "on", TMPDIR=temporary, **variables)
         same((result.lines[0], result.err), ("on: programs get /opt/lib/clshim/libOpenCL.so.1", ""))
         same([*m.home.iterdir(), *temporary.iterdir()], [])
-        return result.lines[1:]
+        return result.lines[2:]
 
     return turn_on
 
@@ -275,4 +275,5 @@ def on_runs_no_driver_for_another_root(m):
     system = System(m)
     system.install()
     add_two_cards(m)
-    same((len(system.enable("on").lines), m.journal()), (1, []))
+    same((len(system.enable("on").lines), m.journal()), (2, []))
+    same((len(system.enable("status").lines), m.journal()), (2, []))

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 from harness import CPU, ROOT, Skip, case, needs, same, simple
-from harness.installed import ELSEWHERE, NO_PACKAGES, SAMPLE, SWITCH, VERSION, System
+from harness.installed import ELSEWHERE, NO_PACKAGES, SAMPLE, SWITCH, TOOLS, VERSION, System
 from harness.installed import check_on_real_drivers, check_out, compile_example, make, view_of
 
 DEB_LOCK = threading.Lock()
@@ -49,6 +49,23 @@ def the_package_is_hardened(m):
         headers = m.run("readelf", "-W", "--dyn-syms", "-dlh", private / name).out
         for sign in (r"Type: +DYN", "GNU_RELRO", "BIND_NOW", "__stack_chk_fail", r"printf_chk@"):
             assert re.search(sign, headers), (name, sign)
+
+
+@case("native", slow=True)
+def the_package_works_when_it_is_only_unpacked(m):
+    m.run("dpkg-deb", "-x", deb(m), "un packed")
+    usr = m.folder / "un packed/usr"
+    same([path for path in usr.rglob("*") if not path.exists()], [])
+    for tool in TOOLS:
+        assert VERSION in m.run(usr / "bin" / tool, "--version").out
+    m.driver("gpu", simple("gpu"))
+    m.driver("cpu", simple("cpu", CPU))
+    link, client = m.home / "run", shutil.copy(m.program("client"), m.home)
+    link.symlink_to(usr / "bin/clshim-run")
+    same(m.run(link, "--only", "cpu", client, "list").devices, ["cpu"])
+    # Environment modules are exported as shell functions, which a job's script must still get.
+    function = {"BASH_FUNC_module%%": "() { echo loaded; }"}
+    same(m.run(link, "bash", "-c", "module", **function).lines, ["loaded"])
 
 
 @case("native", slow=True)
@@ -100,6 +117,7 @@ def the_package_lives_beside_the_old_loader_and_gives_it_back(m):
     config.write_text("prefer = cpu\n")
     dpkg("--install", deb(m))
     assert system.is_on()
+    same(system.registered_layers(), [f"{system.old.parent}/clshim/libclshim-layer.so"])
 
     dpkg("--remove", "clshim")
     assert not system.is_on()
@@ -229,8 +247,11 @@ def the_i386_package_lives_beside_amd64_and_32_bit_children_are_steered(m):
 
     system.enable("on", prefix="/usr")
     same(system.enabled_folders(), folders)
+    layers = [f"{folder}/libclshim-layer.so" for folder in folders]
+    same(sorted(system.registered_layers(), reverse=True), layers)
     dpkg("--purge", "clshim:amd64")
     same((system.is_on(), system.enabled_folders()), (False, folders[1:]))
+    same(system.registered_layers(), layers[1:])
     same(link.resolve(), system.path(folders[1]))
     system.enable("status", prefix="/usr")
     assert system.path("/etc/clshim.conf").exists()

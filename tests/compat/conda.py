@@ -1,5 +1,6 @@
 """A conda environment's PoCL, Intel CPU runtime and PyOpenCL, beside the system's drivers."""
 
+import json
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ from itertools import permutations
 from pathlib import Path
 
 from harness import Skip, case, same
+from harness.installed import ENABLE, install_in_namespace
 
 from .loaders import PLATFORM_NAMES, given_path, under_clshim, use_drivers
 
@@ -80,6 +82,53 @@ def clshim_run_reaches_condas_pyopencl(m, selector, platform):
     prefix = conda_prefix(m)
     command = ["--prefer", selector, prefix / "bin/python", SQUARES, "DEFAULT"]
     same(under_clshim(m, *command, CONDA_PREFIX=prefix).rows, [[platform, "1024"]])
+
+
+def enable_beside_conda(m):
+    """Gives conda's Python. clshim is installed, but not yet on."""
+    python = conda_prefix(m) / "bin/python"
+    install_in_namespace(m)
+    m.environment["CLSHIM_CONFIG"] = None
+    return python
+
+
+@case("real")
+def condas_pyopencl_obeys_a_rule_with_no_wrapper(m):
+    python = enable_beside_conda(m)
+    platforms = {"intel-cpu": INTEL, "pocl": PLATFORM_NAMES["pocl"]}
+
+    def platform_under(selector):
+        m.write(m.user_config, f"prefer = {selector}\n")
+        ((platform, correct),) = m.run(python, SQUARES, "DEFAULT").rows
+        same(correct, "1024")
+        return platform
+
+    (unruled,) = {platform_under(selector) for selector in platforms}
+    m.run(ENABLE, "on")
+    same({selector: platform_under(selector) for selector in platforms}, platforms)
+    status = m.run(ENABLE, "status", CONDA_PREFIX=python.parents[1])
+    assert f"  {python.parents[1]}/lib/libOpenCL.so.1 takes the layer." in status.lines, status
+    m.run(ENABLE, "off")
+    same({platform_under(selector) for selector in platforms}, {unruled})
+
+
+@case("real", each=["activated", "named"])
+def the_doctors_advice_reaches_condas_loader(m, how):
+    python = enable_beside_conda(m)
+    options = ["--app", python] if how == "named" else []
+    if how == "activated":
+        m.environment["CONDA_PREFIX"] = python.parents[1]
+
+    def findings(kind):
+        doctor = m.run(ENABLE.with_name("clshim-list"), "--doctor", "--json", *options, status=None)
+        return [item for item in json.loads(doctor.out)[kind] if item["code"] == "shadowed-loader"]
+
+    (problem,) = findings("problems")
+    assert "LD_LIBRARY_PATH" not in problem["fix"], problem
+    assert "`sudo clshim-enable on`, which registers the layer. Tried" in problem["fix"], problem
+    m.run(ENABLE, "on")
+    same(findings("problems"), [])
+    assert "applies the rules" in findings("remarks")[0]["message"]
 
 
 def shown_by_log(result):

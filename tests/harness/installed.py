@@ -13,6 +13,7 @@ from .targets import BUILD, TARGETS
 VERSION = re.search(r'"(.*)"', (ROOT / "src/base/version.h").read_text())[1]
 SAMPLE = (ROOT / "config/clshim.conf").read_text()
 SWITCH = "etc/ld.so.conf.d/00-clshim.conf"
+ENABLE = Path("/opt/bin/clshim-enable")  # where install_in_namespace puts it
 ADMIN_PATH = os.environ["PATH"] + ":/usr/sbin:/sbin"
 # As another user would build: elsewhere in the world, and with another umask.
 ELSEWHERE = ["env", "TZ=XYZ-9", "LC_ALL=C.UTF-8", "sh", "-c", 'umask 077 && exec "$@"', "-"]
@@ -151,6 +152,10 @@ class System:
     def enabled_folders(self):
         return re.findall(r"(?m)^/[^#]*?(?= #|$)", self.path(SWITCH).read_text())
 
+    def registered_layers(self):
+        files = sorted(self.path("/etc/OpenCL/layers").glob("*"))
+        return [file.read_text().removesuffix("\n") for file in files]
+
     def is_on(self):
         enter = [*self.m.unshare(), "chroot", self.root]
         if self.m.run(*self.m.unshare(), "true", status=None).status:
@@ -160,6 +165,18 @@ class System:
         first, second = (self.m.run(*enter, "/loader-name", name).out for name in names)
         same(second, first)
         return {"clshim\n": True, "OpenCL ICD Loader\n": False}[first]
+
+
+def install_in_namespace(m):
+    """Installs a copy for ENABLE to work on with no --root. All that it changes is in scratch
+    folders, which programs see in place of the real ones. Gives the one for /etc."""
+    system = System(m)
+    system.install("/opt")
+    m.mount("/var/cache")  # ldconfig keeps a file there
+    for place in ("/etc", "/opt"):
+        shutil.copytree(system.path(place), m.mount(place), symlinks=True, dirs_exist_ok=True)
+    m.environment["OPENCL_LAYER_PATH"] = None
+    return m.mounts["/etc"]
 
 
 def compile_example(m):

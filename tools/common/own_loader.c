@@ -1,21 +1,9 @@
 #include "common/own_loader.h"
 
 #include "base/pattern.h"
+#include "common/other_loaders.h"
 #include "os/files.h"
 #include "system/linker.h"
-
-#include <string.h>
-
-bool is_clshim_file(struct arena *arena, const char *path)
-{
-    enum { LARGER_THAN_OURS_KIB = 16 * 1024 };
-    static const char mark[] = "clSelectDevicesCLSHIM";
-    struct file_bytes file = os_read_file(arena, path, LARGER_THAN_OURS_KIB);
-    for (size_t at = 0; at + sizeof mark <= file.size; at++)
-        if (memcmp(file.bytes + at, mark, sizeof mark) == 0)
-            return true;
-    return false;
-}
 
 /* PyOpenCL's wheels link one under a name of their own. */
 static const char *loader_in_wheel(struct arena *arena, const char *home)

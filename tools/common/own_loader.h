@@ -6,5 +6,3 @@
 /* The loader that the program would get in place of the usual one. NULL if it brings none, if that
  * is clshim, or if its executable was not found. */
 const char *own_loader_of(struct arena *arena, const struct program *program);
-/* Whether the file is clshim's library or layer. By its bytes, because to load it is to run it. */
-bool is_clshim_file(struct arena *arena, const char *path);

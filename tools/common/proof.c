@@ -1,16 +1,10 @@
 #include "common/proof.h"
 
-#include "base/pattern.h"
 #include "common/survey.h"
 #include "os/child.h"
 #include "settings/configure.h"
 
 #include <stdlib.h>
-
-bool is_clshim_layer(const char *path)
-{
-    return nocase_starts_with(text_file_name(path), "clshim-layer");
-}
 
 static void read_answer(struct arena *arena, const char *text, struct proof *proof)
 {

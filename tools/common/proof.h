@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "startup/layer_stack.h"
 
 /* The helper's task. It answers in lines, each of which starts with one of these letters. */
 #define TASK_PROVE "--prove"
@@ -22,9 +23,6 @@ struct proof {
     string_list platforms; /* each with its devices, in the order that a program gets */
     const char *failure;   /* "crashed with ... while ...", or NULL if the child listed them all */
 };
-
-/* By its file name, so of any copy and either width. */
-bool is_clshim_layer(const char *path);
 
 /* Through the helper that goes with this layer, so for programs of the layer's width. */
 struct proof prove_layer(struct arena *arena, const char *layer);

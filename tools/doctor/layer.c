@@ -1,4 +1,4 @@
-/* A layer that is registered for the whole machine, which only Windows has, may still not load. */
+/* A layer in Windows' registry may still not load. On Linux, loader.c tries the layer. */
 #include "doctor/checks.h"
 
 #include "common/proof.h"

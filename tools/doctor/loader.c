@@ -2,37 +2,41 @@
 #include "doctor/checks.h"
 
 #include "common/app.h"
-#include "common/layer_test.h"
+#include "common/other_loaders.h"
 #include "common/own_loader.h"
-#include "common/survey.h"
 #include "doctor/supply.h"
+#include "os/files.h"
 #include "os/library.h"
 #include "os/process.h"
+#include "os/system.h"
 #include "startup/layer_stack.h"
 
-/* clshim's layer, if it is registered. */
+#include <stdio.h>
+#include <string.h>
+
+/* clshim's layer, if it is registered and not switched off. */
 static const char *own_layer(struct arena *arena, const struct listing *listing)
 {
+    if (!listing->startup.settings.layer)
+        return NULL;
     string_list layers = layers_find(arena, &listing->startup.settings);
     FOR_EACH (layer, layers) {
         const char *path = library_locate(arena, *layer);
-        if (path && is_clshim_file(arena, path))
+        if (path && !os_library_is_foreign(arena, path) && is_clshim_file(arena, path))
             return path;
     }
     return NULL;
 }
 
-static enum match takes_layer(struct arena *arena, const struct listing *listing,
-                              const char *loader)
+static bool takes_layer_after(struct arena *arena, const struct listing *listing,
+                              const char *loader, struct change change)
 {
-    const struct prober *prober = &listing->startup.prober;
-    if (!prober->helper)
-        return MATCH_MAYBE;
-    struct probe probe =
-        probe_run(arena, prober, TASK_FIND_LAYER, (string_list){&loader, .count = 1}, NULL, NULL);
-    if (probe.outcome != PROBE_ANSWERED || !probe.reply.body.size)
-        return MATCH_MAYBE;
-    return *probe.reply.body.bytes ? MATCH_YES : MATCH_NO;
+    const char *old = os_variable(arena, change.name);
+    struct change undoing = {change.name, old ? text_copy(arena, old) : NULL};
+    os_change_variable(arena, change);
+    enum layer_trial trial = try_layer_under(arena, &listing->startup.prober, loader);
+    os_change_variable(arena, undoing);
+    return trial == TRIAL_TAKEN;
 }
 
 /* Some loaders read only the variable. NULL if that does not help either. */
@@ -40,27 +44,70 @@ static const char *advice_to_name_layer(struct arena *arena, const struct listin
                                         const char *loader, const char *layer)
 {
     const char *old = os_variable(arena, "OPENCL_LAYERS");
-    struct change undoing = {"OPENCL_LAYERS", old ? text_copy(arena, old) : NULL};
     struct change change = {
-        undoing.name, old ? text_format(arena, "%s%c%s", old, os_list_separator, layer) : layer};
-    os_change_variable(arena, change);
-    bool works = takes_layer(arena, listing, loader) == MATCH_YES;
-    os_change_variable(arena, undoing);
-    return works ? text_format(arena, "Run %s. Tried: that loader then takes the layer.",
-                               commands_to_change(arena, (change_list){&change, .count = 1}))
-                 : NULL;
+        "OPENCL_LAYERS", old ? text_format(arena, "%s%c%s", old, os_list_separator, layer) : layer};
+    if (!takes_layer_after(arena, listing, loader, change))
+        return NULL;
+    return text_format(arena, "Run %s. Tried: that loader then takes the layer.",
+                       commands_to_change(arena, (change_list){&change, .count = 1}));
+}
+
+/* Whether the layer that `clshim-enable on` registers would reach this loader. A scratch folder
+ * stands in for the system's. */
+static bool would_take_registered_layer(struct arena *arena, const struct listing *listing,
+                                        const char *loader)
+{
+    const struct startup *startup = &listing->startup;
+    if (!os_layer_folder || !startup->library_path || startup->settings.layer_path)
+        return false;
+    const char *layer = path_beside(arena, startup->library_path, "libclshim-layer.so");
+    const char *folder = os_make_scratch_folder(arena);
+    if (!folder)
+        return false;
+    FILE *file = fopen(path_join(arena, folder, "clshim.lay"), "w");
+    if (file) {
+        fputs(layer, file);
+        fclose(file);
+    }
+    bool taken =
+        takes_layer_after(arena, listing, loader, (struct change){"OPENCL_LAYER_PATH", folder});
+    os_remove_scratch_folder(folder);
+    return taken;
+}
+
+/* The advice for a loader that the library path cannot displace. */
+static const char *advice_for_fixed_loader(struct arena *arena, const struct listing *listing,
+                                           const char *loader, const char *program)
+{
+    const char *advice = os_loader_advice(arena, listing->startup.library_path, program);
+    if (own_layer(arena, listing) || !would_take_registered_layer(arena, listing, loader))
+        return advice;
+    return text_format(arena,
+                       "%s Or install clshim for every user and run `sudo clshim-enable on`, which "
+                       "registers the layer. Tried: that loader takes a registered layer.",
+                       advice);
+}
+
+/* A preloaded loader comes before the library path, and so does conda's, by its programs' RPATH. */
+static bool precedes_library_path(struct arena *arena, const char *loader)
+{
+    const char *conda = os_variable(arena, "CONDA_PREFIX");
+    if (conda && strcmp(loader, path_join(arena, conda, "lib/libOpenCL.so.1")) == 0)
+        return true;
+    return list_has(text_split(arena, os_variable(arena, "LD_PRELOAD"), ": "), loader);
 }
 
 static void report_other_loader(struct arena *arena, struct listing *listing, const char *loader,
                                 const char *message, const char *fix)
 {
-    const char *layer = listing->startup.settings.layer ? own_layer(arena, listing) : NULL;
-    enum match taken = layer ? takes_layer(arena, listing, loader) : MATCH_NO;
-    if (taken == MATCH_YES) {
+    const char *layer = own_layer(arena, listing);
+    enum layer_trial trial =
+        layer ? try_layer_under(arena, &listing->startup.prober, loader) : TRIAL_IGNORED;
+    if (trial == TRIAL_TAKEN) {
         message = text_format(
             arena, "%s Under it, %s applies the rules, but cannot leave a broken driver out.",
             message, layer);
-    } else if (taken == MATCH_MAYBE) {
+    } else if (trial != TRIAL_IGNORED) {
         message = text_format(arena, "%s The layer %s is registered, but could not be tried in it.",
                               message, layer);
     } else if (layer) {
@@ -69,13 +116,14 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
         const char *naming = advice_to_name_layer(arena, listing, loader, layer);
         fix = naming ? text_format(arena, "%s Or: %s", naming, fix) : fix;
     }
-    problem_add(arena, taken == MATCH_YES ? &listing->remarks : &listing->problems,
+    problem_add(arena, trial == TRIAL_TAKEN ? &listing->remarks : &listing->problems,
                 PROBLEM_SHADOWED_LOADER, message, fix);
 }
 
-/* False if a program that asks for this name gets clshim, or an error that it is ready for. */
-static bool check_loader_name(struct arena *arena, struct listing *listing, const char *name,
-                              bool is_linked_name)
+/* Gives the other loader that a program which asks for this name gets, or "" if it needs one and
+ * finds none. Gives NULL if it gets clshim, or an error that it is ready for. */
+static const char *check_loader_name(struct arena *arena, struct listing *listing, const char *name,
+                                     bool is_linked_name)
 {
     string_list found = os_loader_copies(arena, name), copies = {0}, described = {0};
     FOR_EACH (path, found) {
@@ -83,25 +131,31 @@ static bool check_loader_name(struct arena *arena, struct listing *listing, cons
             continue;
         bool ours = is_clshim_file(arena, *path);
         if (ours && copies.count == 1)
-            return false;
+            return NULL;
         *LIST_ADD(arena, described) = text_format(arena, "%s%s", *path, ours ? " (clshim)" : "");
     }
     const char *fix = os_loader_advice(arena, listing->startup.library_path, NULL);
-    if (copies.count)
-        report_other_loader(
-            arena, listing, copies.items[0],
-            text_format(
-                arena, "A program started here gets another %s than clshim's. In search order: %s.",
-                name, text_join(arena, described, ", ")),
-            fix);
-    else if (is_linked_name)
+    if (!copies.count) {
+        if (!is_linked_name)
+            return NULL;
         problem_add(arena, &listing->problems, PROBLEM_SHADOWED_LOADER,
                     text_format(arena, "A program started here finds no %s at all.", name), fix);
-    return copies.count || is_linked_name;
+        return "";
+    }
+    const char *loader = copies.items[0];
+    if (precedes_library_path(arena, loader))
+        fix = advice_for_fixed_loader(arena, listing, loader, "PROGRAM");
+    report_other_loader(
+        arena, listing, loader,
+        text_format(arena,
+                    "A program started here gets another %s than clshim's. In search order: %s.",
+                    name, text_join(arena, described, ", ")),
+        fix);
+    return loader;
 }
 
-/* Neither the library path nor clshim-enable reaches such a program. */
-static bool check_own_loader(struct arena *arena, struct listing *listing)
+/* Gives the loader that the program brings, or NULL. */
+static const char *check_own_loader(struct arena *arena, struct listing *listing)
 {
     struct program program = program_named(arena, listing->app);
     const char *loader = own_loader_of(arena, &program);
@@ -109,15 +163,40 @@ static bool check_own_loader(struct arena *arena, struct listing *listing)
         report_other_loader(arena, listing, loader,
                             text_format(arena, "%s brings its own loader, %s, which is not clshim.",
                                         listing->app, loader),
-                            os_loader_advice(arena, listing->startup.library_path, listing->app));
-    return loader != NULL;
+                            advice_for_fixed_loader(arena, listing, loader, listing->app));
+    return loader;
+}
+
+/* Programs started here do not get the machine's remaining loaders, so these are only remarks. */
+static void try_remaining_loaders(struct arena *arena, struct listing *listing,
+                                  const char *reported)
+{
+    if (!os_layer_folder || !own_layer(arena, listing))
+        return;
+    string_list loaders = find_other_loaders(arena), seen = {0};
+    if (reported)
+        add_new_library(arena, &seen, reported);
+    FOR_EACH (loader, loaders) {
+        if (!add_new_library(arena, &seen, *loader))
+            continue;
+        enum layer_trial trial = try_layer_under(arena, &listing->startup.prober, *loader);
+        const char *message = text_format(arena, "Another loader is installed: %s",
+                                          describe_layer_trial(arena, *loader, trial));
+        if (trial == TRIAL_TAKEN)
+            problem_add(arena, &listing->remarks, PROBLEM_SHADOWED_LOADER, message,
+                        "Nothing needs doing: programs that use it follow the rules.");
+        else
+            problem_add(
+                arena, &listing->remarks, PROBLEM_LAYER_NOT_IN_EFFECT, message,
+                text_format(arena, "This matters only to a program that uses that loader. %s",
+                            os_loader_advice(arena, listing->startup.library_path, "PROGRAM")));
+    }
 }
 
 void check_loader(struct arena *arena, struct listing *listing)
 {
-    if (listing->app && check_own_loader(arena, listing))
-        return;
-    for (const char *const *name = loader_names; *name; name++)
-        if (check_loader_name(arena, listing, *name, name == loader_names))
-            return;
+    const char *reported = listing->app ? check_own_loader(arena, listing) : NULL;
+    for (const char *const *name = loader_names; *name && !reported; name++)
+        reported = check_loader_name(arena, listing, *name, name == loader_names);
+    try_remaining_loaders(arena, listing, reported);
 }

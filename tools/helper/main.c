@@ -1,6 +1,5 @@
 /* clshim-probe: opens a driver so that the program need not, and reports as probe/reply.h says. */
 #include "common/describe.h"
-#include "common/layer_test.h"
 #include "common/messages.h"
 #include "common/proof.h"
 #include "common/test_protocol.h"
@@ -10,6 +9,7 @@
 #include "os/process.h"
 #include "system/tool.h"
 #include "helper/channel.h"
+#include "helper/layer_reach.h"
 #include "helper/numbering.h"
 #include "helper/test.h"
 #include "probe/probe.h"
@@ -20,7 +20,7 @@
 struct job {
     string_list libraries;
     bool assume_icd, local_loader, thorough, quick, describe, linger, overhear, find_layer,
-        numbering;
+        layer_reach, numbering;
     const char *test_target; /* NULL unless a device is to be tested */
 };
 
@@ -104,24 +104,13 @@ static void send_test(struct arena *arena, const struct job *job)
     test_send_verdict(arena, driver.open, &driver.facts, job->test_target);
 }
 
-static void send_whether_layer_answers(struct arena *arena, const char *path)
-{
-    struct os_library *loader =
-        os_library_open(arena, path, OPEN_LAZILY, &(struct open_failure){0});
-    any_function list = loader ? os_library_function(loader, "clGetPlatformIDs") : NULL;
-    any_function find = list ? os_library_function(loader, "clGetExtensionFunctionAddress") : NULL;
-    if (!find)
-        return;
-    ((FUNCTION_TYPE(clGetPlatformIDs))list)(0, NULL, &(cl_uint){0});
-    bool answers = ((icd_get_extension)find)("clSelectDevicesCLSHIM") != NULL;
-    channel_send_body((const char *)&answers, sizeof answers);
-}
-
 static void reply(struct arena *arena, void *context)
 {
     const struct job *job = context;
-    if (job->numbering) {
-        const char *text = numbering_under(arena, job->libraries.items[0]);
+    if (job->numbering || job->layer_reach) {
+        const char *library = job->libraries.items[0];
+        const char *text =
+            job->numbering ? numbering_under(arena, library) : describe_layer_reach(arena, library);
         helper_send(text, strlen(text));
         return;
     }
@@ -129,7 +118,8 @@ static void reply(struct arena *arena, void *context)
         channel_give_to_output();
     channel_greet();
     if (job->find_layer) {
-        send_whether_layer_answers(arena, job->libraries.items[0]);
+        char trial = (char)find_layer_under(arena, job->libraries.items[0]);
+        channel_send_body(&trial, sizeof trial);
     } else {
         helper_host_loader(arena, job->local_loader);
         helper_watch_variables(channel_note_variable);
@@ -152,6 +142,7 @@ int tool_main(struct arena *arena, string_list arguments)
         job.linger |= strcmp(argument, OPTION_LINGER) == 0;
         job.overhear |= strcmp(argument, OPTION_OVERHEAR) == 0;
         job.find_layer |= strcmp(argument, TASK_FIND_LAYER) == 0;
+        job.layer_reach |= strcmp(argument, TASK_LAYER_REACH) == 0;
         job.numbering |= strcmp(argument, TASK_NUMBERING) == 0;
         job.describe |= strcmp(argument, "--describe") == 0;
         tool_option(arguments, &i, TASK_TEST, &job.test_target);

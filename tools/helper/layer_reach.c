@@ -1,0 +1,39 @@
+#include "helper/layer_reach.h"
+
+#include "api/table.h"
+#include "os/child.h"
+#include "os/library.h"
+#include "settings/configure.h"
+
+enum { TRIAL_LIMIT_MS = 10 * 1000 };
+
+enum layer_trial find_layer_under(struct arena *arena, const char *loader_path)
+{
+    struct os_library *loader =
+        os_library_open(arena, loader_path, OPEN_LAZILY, &(struct open_failure){0});
+    any_function list = loader ? os_library_function(loader, "clGetPlatformIDs") : NULL;
+    any_function find = list ? os_library_function(loader, "clGetExtensionFunctionAddress") : NULL;
+    if (!find)
+        return TRIAL_FAILED;
+    cl_uint platforms = 0;
+    ((FUNCTION_TYPE(clGetPlatformIDs))list)(0, NULL, &platforms);
+    if (((icd_get_extension)find)("clSelectDevicesCLSHIM"))
+        return TRIAL_TAKEN;
+    return platforms ? TRIAL_IGNORED : TRIAL_NO_PLATFORM;
+}
+
+const char *describe_layer_reach(struct arena *arena, const char *layer)
+{
+    if (!configure(arena, this_program(arena), layer).layer)
+        return "It is switched off by `layer = off` or CLSHIM_LAYER, so no loader was tried.\n";
+    string_list loaders = find_other_loaders(arena);
+    if (!loaders.count)
+        return "No other loader was found.\n";
+    struct prober prober = {os_find_helper(arena, layer).path, .timeout_ms = TRIAL_LIMIT_MS};
+    struct buffer text = {0};
+    FOR_EACH (loader, loaders) {
+        enum layer_trial trial = try_layer_under(arena, &prober, *loader);
+        buffer_format(arena, &text, "%s\n", describe_layer_trial(arena, *loader, trial));
+    }
+    return text.bytes;
+}
