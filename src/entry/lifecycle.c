@@ -82,7 +82,7 @@ static void start_layers(struct arena *arena, const struct settings *settings)
 static void begin(struct arena *arena, void *unused)
 {
     (void)unused;
-    startup_configure(arena, &loader.startup);
+    startup_configure(arena, &loader.startup, SET_ENV);
     startup_find_drivers(arena, &loader.startup);
     startup_protect(arena, &loader.startup, UNPRIVILEGED);
 }

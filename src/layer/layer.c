@@ -28,7 +28,7 @@ static atomic_bool passive;
 static void begin(struct arena *own, void *unused)
 {
     (void)unused;
-    startup_configure(own, &startup);
+    startup_configure(own, &startup, LEAVE_ENV);
     passive = !startup.settings.layer;
     if (passive)
         return;

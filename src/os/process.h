@@ -14,15 +14,15 @@ string_list os_environment(struct arena *arena);
 /* The same, but with the dynamic linker's variables as they were when the process began. The linker
  * goes by those, whatever the program has since set for its children. */
 string_list os_environment_as_linked(struct arena *arena);
+/* Adds each NAME=value, none of which is set yet, for this process and its children. Another thread
+ * may be reading the environment meanwhile. */
+void os_add_variables(struct arena *arena, string_list variables);
+/* Whether it is set, even to nothing. */
+bool os_has_variable(struct arena *arena, const char *name);
 /* The executable; NULL if it cannot be told. */
 const char *os_program_path(struct arena *arena);
-/* The path that it was started by, which may be a link's or a script's, and the name that it was
- * given. Either may be NULL. */
+/* The path that it was started by, which may be a link's or a script's; or NULL. */
 const char *os_started_path(void);
-const char *os_started_name(void);
-/* Its command line from the program's name on, at 0; its parent's at 1, and so on up. Empty where
- * it cannot be told. */
-string_list os_arguments(struct arena *arena, unsigned generation);
 /* The library that holds this code; NULL if it cannot be told. */
 const char *os_own_path(struct arena *arena);
 unsigned long os_process_id(void);

@@ -5,6 +5,8 @@
 
 /* The key of a `hide +=` line. */
 #define ADDING_KEY "hide +"
+/* The key whose value is NAME=VALUE. */
+#define ENV_KEY "env"
 
 enum section_type { SECTION_TOP, SECTION_APP, SECTION_DRIVER, SECTION_MALFORMED };
 

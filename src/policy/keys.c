@@ -75,7 +75,7 @@ static const char *expand(struct arena *arena, struct assignment *to, const char
     buffer_add(arena, &path, rest, strlen(rest));
     if (path.size <= MAX_LIST_BYTES)
         return path.bytes;
-    complain(arena, to->complaints, "the path is longer than 4 KiB, and is ignored");
+    complain(arena, to->complaints, "the value is longer than 4 KiB, and is ignored");
     return NULL;
 }
 
@@ -170,6 +170,64 @@ static void assign_log_file(struct arena *arena, struct assignment *to)
                                                             : path;
 }
 
+static const char *env_name(struct arena *arena, const char *value)
+{
+    return text_trim(text_format(arena, "%.*s", (int)strcspn(value, "="), value));
+}
+
+const char *key_subject(struct arena *arena, const char *key, const char *value)
+{
+    return strcmp(key, ENV_KEY) == 0 ? text_format(arena, "%s %s", key, env_name(arena, value))
+                                     : key;
+}
+
+/* False, with a complaint, unless `env` may set that variable. */
+static bool check_env_name(struct arena *arena, struct assignment *to, const char *name)
+{
+    static const char allowed[] = "0123456789_ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    if (!*name || name[strspn(name, allowed)] || (*name >= '0' && *name <= '9'))
+        complain(arena, to->complaints,
+                 "\"%.80s\" is not a variable's name, which has letters, digits and _, and "
+                 "does not start with a digit",
+                 name);
+    else if (nocase_starts_with(name, "LD_"))
+        complain(arena, to->complaints,
+                 "%.80s is refused, since the dynamic linker reads it before clshim starts", name);
+    else if (nocase_starts_with(name, "CLSHIM_"))
+        complain(arena, to->complaints, "%.80s is refused; use the setting's own key", name);
+    else
+        return true;
+    return false;
+}
+
+static void assign_env(struct arena *arena, struct assignment *to)
+{
+    enum { MOST_VARIABLES = 512 };
+    const char *equals = strchr(to->value, '='), *name = env_name(arena, to->value);
+    if (!equals) {
+        refuse(arena, to, "NAME=VALUE");
+        return;
+    }
+    /* Another program's value may use variables that only it has. */
+    if (!check_env_name(arena, to, name) || to->for_another_program)
+        return;
+    const char *value = expand(arena, to, text_unquote(text_trim(text_copy(arena, equals + 1))));
+    if (!value)
+        return;
+    struct env_setting setting = {name, value,
+                                  .origin = complaints_location(arena, to->complaints)};
+    FOR_EACH (earlier, to->settings->env) {
+        if (strcmp(earlier->name, name) == 0) {
+            *earlier = setting;
+            return;
+        }
+    }
+    if (to->settings->env.count < MOST_VARIABLES)
+        *LIST_ADD(arena, to->settings->env) = setting;
+    else
+        complain(arena, to->complaints, "more than %d variables", MOST_VARIABLES);
+}
+
 static void assign_enabled(struct arena *arena, struct assignment *to)
 {
     bool enabled;
@@ -218,6 +276,7 @@ const struct key keys[KEY_COUNT] = {
     {"search", "CLSHIM_SEARCH", LOADING_KEYS, assign_search},
     {"probe", "CLSHIM_PROBE", LOADING_KEYS, assign_probe},
     {"probe_timeout", "CLSHIM_PROBE_TIMEOUT", LOADING_KEYS, assign_probe_timeout},
+    {ENV_KEY, "", LOADING_KEYS, assign_env},
     {"library", NULL, LOADING_KEYS, assign_library},
     {"priority", NULL, LOADING_KEYS, assign_priority},
     {"enabled", NULL, LOADING_KEYS, assign_enabled},
@@ -239,5 +298,7 @@ void key_assign(struct arena *arena, const struct key *key, struct assignment *t
                               config ? config->section : SECTION_TOP,
                               config ? config->section_name : "",
                               applies,
-                              to->complaints->count > complaints};
+                              to->complaints->count > complaints,
+                              !to->for_another_program,
+                              to->inherited_from};
 }

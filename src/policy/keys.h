@@ -11,7 +11,9 @@ struct assignment {
     struct complaints *complaints; /* which also know the value's place */
     const char *value;
     bool for_another_program;
-    bool outranked;                /* by this program's [app] section */
+    bool outranked; /* by an [app] section that is nearer to this program */
+    const struct ancestor
+        *inherited_from;           /* the process that an [app] section names, if not this */
     struct driver_section *driver; /* in a [driver] section */
 };
 
@@ -23,8 +25,11 @@ struct key {
     void (*assign)(struct arena *arena, struct assignment *assignment);
 };
 
-enum { KEY_COUNT = 13 };
+enum { KEY_COUNT = 14 };
 extern const struct key keys[KEY_COUNT];
+
+/* What a line sets, and a later line may replace: the key's name, or "env NAME". */
+const char *key_subject(struct arena *arena, const char *key, const char *value);
 
 /* Also notes the line. The config is NULL for a variable. */
 void key_assign(struct arena *arena, const struct key *key, struct assignment *to,

@@ -1,4 +1,5 @@
 /* A config file's share of the settings: its sections, and the keys in each. */
+#include "base/hash.h"
 #include "base/pattern.h"
 #include "base/spelling.h"
 #include "policy/keys.h"
@@ -21,10 +22,10 @@ const char *app_stem(struct arena *arena, const char *name)
     return stem;
 }
 
-bool is_this_program(struct arena *arena, const struct host *host, const char *given)
+bool section_matches(struct arena *arena, const char *given, string_list names)
 {
     const char *pattern = with_forward_slashes(arena, given);
-    FOR_EACH (name, host->program_names) {
+    FOR_EACH (name, names) {
         const char *bare =
             app_stem(arena, text_file_name(pattern) == pattern ? text_file_name(*name) : *name);
         if (pattern_matches_all(pattern, bare) ||
@@ -78,15 +79,77 @@ static const struct key *placed_key(struct arena *arena, const struct config *co
     return NULL;
 }
 
+/* What has happened to one key so far. Each name under `env` counts as a key of its own. */
+struct key_history {
+    size_t file;   /* the number of the last file that set it */
+    unsigned line; /* in that file */
+    bool set_by_app;
+    unsigned app_group;    /* of the last file whose [app] section set it */
+    size_t app_generation; /* of the nearest process whose section did: 0 for this, 1 its parent */
+};
+
+/* NULL for `hide +=`, whose lines never replace each other. */
+static struct key_history *history_of(struct arena *arena, struct settings *settings,
+                                      const struct key *key, const char *value)
+{
+    if (strcmp(key->name, ADDING_KEY) == 0)
+        return NULL;
+    uint64_t subject = hash_text(HASH_START, key_subject(arena, key->name, value));
+    return map_get(arena, &settings->key_histories, MAP_KEY(subject), sizeof(struct key_history));
+}
+
+/* Finds the nearest process that the section names: 0 is this one, and 1 its parent. */
+static bool find_generation(struct arena *arena, struct settings *settings, const struct host *host,
+                            const char *section_name, size_t *generation)
+{
+    *generation = 0;
+    if (section_matches(arena, section_name, host->program_names))
+        return true;
+    if (!settings->has_ancestors && host->find_ancestors)
+        settings->ancestors = host->find_ancestors(arena);
+    settings->has_ancestors = true;
+    FOR_EACH (ancestor, settings->ancestors) {
+        ++*generation;
+        if (section_matches(arena, section_name, ancestor->names))
+            return true;
+    }
+    return false;
+}
+
+/* Decides whether a line in an [app] section applies, and notes it in the key's history. */
+static void weigh_app_line(struct arena *arena, const char *section_name,
+                           struct key_history *history, struct assignment *to)
+{
+    size_t generation;
+    to->for_another_program =
+        !find_generation(arena, to->settings, to->host, section_name, &generation);
+    if (to->for_another_program)
+        return;
+    to->inherited_from = generation ? &to->settings->ancestors.items[generation - 1] : NULL;
+    to->outranked = history && history->set_by_app && history->app_generation < generation;
+    if (history && !to->outranked) {
+        history->set_by_app = true;
+        history->app_group = to->settings->file_group;
+        history->app_generation = generation;
+    }
+}
+
 static void assign_in_section(struct arena *arena, const struct config *config,
                               const struct key *key, struct assignment to)
 {
-    to.for_another_program =
-        config->section == SECTION_APP && !is_this_program(arena, to.host, config->section_name);
-    unsigned bit = strcmp(key->name, ADDING_KEY) == 0 ? 0 : 1U << (key - keys);
-    to.outranked = config->section == SECTION_TOP && to.settings->keys_of_app & bit;
-    if (config->section == SECTION_APP && !to.for_another_program)
-        to.settings->keys_of_app |= bit;
+    struct key_history *history = history_of(arena, to.settings, key, to.value);
+    if (history) {
+        if (history->file == to.settings->files.count && history->line > config->section_line)
+            complain(arena, to.complaints, "\"%.80s\" is set again, which replaces line %u",
+                     key_subject(arena, key->name, to.value), history->line);
+        history->file = to.settings->files.count;
+        history->line = to.complaints->line;
+    }
+    if (config->section == SECTION_TOP)
+        to.outranked =
+            history && history->set_by_app && history->app_group == to.settings->file_group;
+    if (config->section == SECTION_APP)
+        weigh_app_line(arena, config->section_name, history, &to);
     if (config->section == SECTION_DRIVER)
         to.driver = driver_section(arena, to.settings, config->section_name);
     if (config->section == SECTION_DRIVER && !to.driver)
@@ -105,18 +168,12 @@ void settings_apply_file(struct arena *arena, struct settings *settings, const s
         return;
     }
     *LIST_ADD(arena, settings->files) = file->path;
-    unsigned last_lines[KEY_COUNT] = {0};
     while (config_next(&config)) {
         complaints.line = config.lines.number;
         if (config.error)
             complain(arena, &complaints, "%s", config.error);
         const struct key *key = config.error ? NULL : placed_key(arena, &config, &complaints);
         if (key && (key->set & file->trusted)) {
-            unsigned *last_line = &last_lines[key - keys];
-            if (*last_line > config.section_line && strcmp(key->name, ADDING_KEY) != 0)
-                complain(arena, &complaints, "\"%s\" is set again, which replaces line %u",
-                         key->name, *last_line);
-            *last_line = complaints.line;
             assign_in_section(
                 arena, &config, key,
                 (struct assignment){settings, host, &complaints, .value = config.value});

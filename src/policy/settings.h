@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/log.h"
+#include "base/map.h"
 #include "policy/config.h"
 #include "policy/problem.h"
 #include "policy/selector.h"
@@ -32,6 +33,14 @@ bool rules_read(const struct rules *rules, enum costly_fact fact);
 /* Whether they go by the size of a device's memory, or by whether it is unified. */
 bool rules_need_memory(const struct rules *rules);
 
+/* A process that started this one, directly or through others. */
+struct ancestor {
+    unsigned long id;
+    string_list names; /* all that [app] may call it */
+};
+
+typedef LIST(struct ancestor) ancestor_list;
+
 /* One line of a file, or one variable. */
 struct setting_line {
     const char *key, *value, *origin;
@@ -39,6 +48,16 @@ struct setting_line {
     const char *section_name;
     bool applies;    /* it is for this program, and no section has outranked it; a later line may */
     bool complained; /* a list then applies in part, and any other value not at all */
+    /* For an [app] section: whether it is for this program, and if that is because it names an
+     * ancestor, which one. */
+    bool matches;
+    const struct ancestor *inherited_from;
+};
+
+/* A variable that an `env` line gives. */
+struct env_setting {
+    const char *name, *value, *origin;
+    bool already_set; /* so the environment's value stays */
 };
 
 struct driver_section {
@@ -67,9 +86,15 @@ struct settings {
     struct log log;
     LIST(struct driver_section) drivers;
     size_t priorities_set, variables_expanded;
-    /* A bit for each key that this program's [app] section has set. While it stays set, the top of
-     * a later file does not override it. */
-    unsigned keys_of_app;
+    LIST(struct env_setting) env; /* one for each name */
+    bool env_is_set;
+    /* The system's file and those that follow it are one group, and each other file is a group of
+     * its own. Within a group, the top of a file does not override an [app] section. */
+    unsigned file_group;
+    struct map key_histories; /* for sections.c */
+    /* Looked up only when an [app] section does not name this program itself. */
+    ancestor_list ancestors;
+    bool has_ancestors;
     LIST(struct own_folder) own_folders;
 
     /* The variables of the other loaders; a string is NULL when unset. */
@@ -98,6 +123,7 @@ struct host {
     string_list program_names; /* paths, where they are known */
     char list_separator;
     const char *(*variable)(struct arena *arena, const char *name); /* NULL if unset or empty */
+    ancestor_list (*find_ancestors)(struct arena *arena);           /* NULL if there are none */
 };
 
 /* A rule loads no code, so an elevated process may take it from the user. */
@@ -117,8 +143,9 @@ void settings_apply_file(struct arena *arena, struct settings *settings, const s
                          const struct config_file *file);
 /* Without ".exe", which is optional in an [app] heading, and with one kind of slash. */
 const char *app_stem(struct arena *arena, const char *name);
-/* Whether [app GIVEN] is for the host. With a slash in it, the pattern is for the full path. */
-bool is_this_program(struct arena *arena, const struct host *host, const char *given);
+/* Whether [app GIVEN] has one of the names. With a slash in it, the pattern is for the full path.
+ */
+bool section_matches(struct arena *arena, const char *given, string_list names);
 /* In variables.c. It comes last, and completes the settings. */
 void settings_apply_variables(struct arena *arena, struct settings *settings,
                               const struct host *host);

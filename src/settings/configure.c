@@ -38,10 +38,10 @@ static void apply_files(struct arena *arena, struct settings *settings, const st
     FOR_EACH (path, system) {
         /* The system's file and those that follow it count as one. */
         if (strcmp(*path, os_system_config(arena)) == 0)
-            settings->keys_of_app = 0;
+            settings->file_group++;
         apply_if_present(arena, settings, host, *path, chosen ? ALL_KEYS & ~user_keys : ALL_KEYS);
     }
-    settings->keys_of_app = 0;
+    settings->file_group++;
     if (!chosen)
         apply_if_present(arena, settings, host, os_user_config(arena), user_keys);
     else if (!nocase_equal(chosen, "none"))
@@ -79,11 +79,33 @@ static void add_own_folders(struct arena *arena, struct settings *settings,
         *LIST_ADD(arena, settings->own_folders) = (struct own_folder){wheel, wheel};
 }
 
+static void apply_env(struct arena *arena, struct settings *settings, enum env_action action)
+{
+    string_list variables = {0};
+    FOR_EACH (setting, settings->env) {
+        setting->already_set = os_has_variable(arena, setting->name);
+        if (!setting->already_set)
+            *LIST_ADD(arena, variables) =
+                text_format(arena, "%s=%s", setting->name, setting->value);
+    }
+    if (action == SET_ENV)
+        os_add_variables(arena, variables);
+    settings->env_is_set = action == SET_ENV;
+}
+
 struct settings configure(struct arena *arena, struct program program, const char *library_path)
 {
+    return configure_with(arena, program, library_path, LEAVE_ENV);
+}
+
+struct settings configure_with(struct arena *arena, struct program program,
+                               const char *library_path, enum env_action action)
+{
     struct settings settings = settings_default(os_privilege(arena));
-    struct host host = {program.names, os_list_separator, os_variable};
+    struct host host = {program.names, os_list_separator, os_variable, ancestors_of_this_program};
     apply_files(arena, &settings, &host, library_path);
+    /* Before the variables are read, so that clshim follows a mask or DRI_PRIME as drivers do. */
+    apply_env(arena, &settings, action);
     settings_apply_variables(arena, &settings, &host);
     add_own_folders(arena, &settings, &program);
     settings.rules.gpu_preference = os_gpu_preference(arena, program.executable);

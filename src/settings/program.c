@@ -1,8 +1,11 @@
 #include "settings/program.h"
 
-#include "settings/script.h"
+#include "base/pattern.h"
+#include "os/ancestors.h"
 #include "os/files.h"
 #include "os/process.h"
+#include "os/system.h"
+#include "settings/script.h"
 
 #include <string.h>
 
@@ -24,6 +27,43 @@ static const char *locate_script(struct arena *arena, const char *script)
     return os_real_path(arena, there) ? there : script;
 }
 
+/* Adds the first word of the command line. That is a link's name, a name that the program chose,
+ * or under Wine the Windows program. */
+static void add_given_name(struct arena *arena, struct program *program, const char *word)
+{
+    const char *name = text_file_name(word);
+    if (nocase_ends_with(name, ".exe"))
+        program->script = name;
+    FOR_EACH (known, program->names)
+        if (strcmp(text_file_name(*known), name) == 0)
+            return;
+    if (*name)
+        *LIST_ADD(arena, program->names) = word;
+}
+
+static void add_names_from_command_line(struct arena *arena, struct program *program,
+                                        const struct process *process)
+{
+    const char *executable = process->executable ? process->executable : "";
+    /* On Windows only a script can add a name, and it takes reading the process's memory. */
+    if (os_is_windows && !is_interpreter(executable))
+        return;
+    string_list words = os_arguments(arena, process->id);
+    if (!words.count)
+        return;
+    if (!os_is_windows)
+        add_given_name(arena, program, words.items[0]);
+    if (program->script || !process->executable)
+        executable = words.items[0];
+    string_list scripts = scripts_of(arena, executable, words, process->folder);
+    FOR_EACH (script, scripts) {
+        program->script = *script;
+        program_add_name(arena, program,
+                         process->id ? path_from(arena, process->folder, *script)
+                                     : locate_script(arena, *script));
+    }
+}
+
 struct program this_program(struct arena *arena)
 {
     struct program program = {.executable = os_program_path(arena)};
@@ -35,13 +75,23 @@ struct program this_program(struct arena *arena)
     program.pyopencl_home = os_variable(arena, "PYOPENCL_HOME");
     if (os_started_path())
         program_add_name(arena, &program, os_started_path());
-    if (os_started_name() &&
-        !(program.executable && strcmp(os_started_name(), text_file_name(program.executable)) == 0))
-        *LIST_ADD(arena, program.names) = os_started_name();
-    string_list scripts = scripts_of(arena, program.executable ? program.executable : "");
-    FOR_EACH (script, scripts) {
-        program.script = *script;
-        program_add_name(arena, &program, locate_script(arena, *script));
-    }
+    add_names_from_command_line(arena, &program,
+                                &(struct process){.executable = program.executable});
     return program;
+}
+
+ancestor_list ancestors_of_this_program(struct arena *arena)
+{
+    ancestor_list ancestors = {0};
+    if (os_privilege(arena) == SETUID)
+        return ancestors;
+    process_list processes = os_ancestors(arena);
+    FOR_EACH (process, processes) {
+        struct program program = {.executable = process->executable};
+        if (program.executable)
+            *LIST_ADD(arena, program.names) = program.executable;
+        add_names_from_command_line(arena, &program, process);
+        *LIST_ADD(arena, ancestors) = (struct ancestor){process->id, program.names};
+    }
+    return ancestors;
 }

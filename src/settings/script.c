@@ -2,42 +2,67 @@
 
 #include "base/pattern.h"
 #include "os/files.h"
-#include "os/process.h"
 
 #include <string.h>
 
-static bool is_python(const char *path)
-{
-    return pattern_matches_part("python", text_file_name(path)) ||
-           nocase_starts_with(text_file_name(path), "pypy");
-}
-
+/* Each field is a list, separated by spaces. The option "-" is standard input. */
 static const struct interpreter {
-    const char *name, *take_a_value, *give_code; /* lists of options; "-" is standard input */
+    const char *names, *options_with_a_value, *options_that_give_code;
 } interpreters[] = {
+    {"python pythonw platform-python pypy", NULL, NULL}, /* see python_scripts */
+    {"sh ash bash csh dash fish ksh tcsh zsh", "-o -O", "- -c -s"},
     {"julia", "-t -p -O -C -J --sysimage -L --load", "- -e -E"},
-    {"java", "-cp -classpath --class-path -p --module-path", ""},
-    {"node", "-r --require --import", "- -e -p"},
+    {"java javaw", "-cp -classpath --class-path -p --module-path", ""},
+    {"node nodejs", "-r --require --import", "- -e -p"},
     {"perl", "-I", "- -e -E"},
-    {"ruby", "-I -r -C", "- -e"},
-    {"lua", "-l -e", "-"},
+    {"ruby rubyw", "-I -r -C", "- -e"},
+    {"lua luajit", "-l -e", "-"},
     {"octave", "-p --path", "- --eval"},
-    {"dotnet", "", ""},
-    {"mono", "", ""},
+    {"dotnet mono", "", ""},
 };
 
-/* After any other --option, a word that is no file may be its value or the script. */
-static string_list possible_scripts(struct arena *arena, const struct interpreter *interpreter)
+/* A version or a suffix may follow the name, as in python3.12 or mono-sgen, but no letter. */
+static const struct interpreter *interpreter_for(const char *executable)
 {
-    string_list words = os_arguments(arena, 0), scripts = {0};
-    string_list ends = text_split(arena, interpreter->give_code, " ");
+    const char *file = text_file_name(executable);
+    char name[sizeof "platform-python"] = "";
+    for (size_t length = 0; length + 1 < sizeof name && file[length]; length++) {
+        name[length] = (char)text_fold(file[length]);
+        int next = text_fold(file[length + 1]);
+        for (size_t i = 0; i < COUNT_OF(interpreters) && (next < 'a' || next > 'z'); i++)
+            if (has_extension(interpreters[i].names, name))
+                return &interpreters[i];
+    }
+    return NULL;
+}
+
+bool is_interpreter(const char *executable)
+{
+    return interpreter_for(executable) != NULL;
+}
+
+const char *path_from(struct arena *arena, const char *folder, const char *path)
+{
+    return folder && *path != '/' ? path_join(arena, folder, path) : path;
+}
+
+static string_list possible_scripts(struct arena *arena, const struct interpreter *interpreter,
+                                    string_list words, const char *folder)
+{
+    string_list scripts = {0};
+    string_list ends = text_split(arena, interpreter->options_that_give_code, " ");
+    string_list with_value = text_split(arena, interpreter->options_with_a_value, " ");
     for (size_t i = 1; i < words.count && !list_has(ends, words.items[i]); i++) {
         const char *word = words.items[i], *before = words.items[i - 1];
-        if (*word == '-' || list_has(text_split(arena, interpreter->take_a_value, " "), before))
+        if (*word == '-' || list_has(with_value, before))
             continue;
+        bool is_file = os_file_info(arena, path_from(arena, folder, word)).type == PATH_FILE;
+        /* Code can follow joined options too, as in `bash -lc`. */
+        if (!is_file && *before == '-' && strpbrk(word, " \t\n;|&"))
+            break;
         *LIST_ADD(arena, scripts) = word;
-        if (!nocase_starts_with(before, "--") || strchr(before, '=') ||
-            os_file_info(arena, word).type == PATH_FILE)
+        /* After an unknown --option, a word that is no file may be its value or the script. */
+        if (is_file || !nocase_starts_with(before, "--") || strchr(before, '='))
             break;
     }
     return scripts;
@@ -66,36 +91,30 @@ static struct python_target python_target_in(string_list arguments)
     return (struct python_target){'c', "", 0};
 }
 
-/* A Python that another started with code or a module is its worker, and has its script too. */
-static string_list python_scripts(struct arena *arena)
+static string_list python_scripts(struct arena *arena, string_list words)
 {
     string_list scripts = {0};
-    struct python_target target = {.option = 'c'};
-    for (unsigned generation = 0; target.option; generation++) {
-        string_list arguments = os_arguments(arena, generation);
-        if (!arguments.count || (generation && !is_python(arguments.items[0])))
-            break;
-        target = python_target_in(arguments);
-        if (target.option == 'c')
-            continue;
-        const char *dot = strrchr(target.value, '.');
-        *LIST_ADD(arena, scripts) = target.option
-                                        ? text_format(arena, "%s.py", dot ? dot + 1 : target.value)
-                                        : target.value;
-        /* A module or a tool may be a runner, as pdb, mpi4py and ipython are. */
-        size_t next = target.end;
-        while (next < arguments.count && !nocase_ends_with(arguments.items[next], ".py"))
-            next++;
-        if (next < arguments.count && (target.option || !nocase_ends_with(target.value, ".py")))
-            *LIST_ADD(arena, scripts) = arguments.items[next];
-    }
+    struct python_target target = python_target_in(words);
+    if (target.option == 'c')
+        return scripts;
+    const char *dot = strrchr(target.value, '.');
+    *LIST_ADD(arena, scripts) =
+        target.option ? text_format(arena, "%s.py", dot ? dot + 1 : target.value) : target.value;
+    /* A module or a tool may run another script, as pdb, mpi4py and ipython do. */
+    size_t next = target.end;
+    while (next < words.count && !nocase_ends_with(words.items[next], ".py"))
+        next++;
+    if (next < words.count && (target.option || !nocase_ends_with(target.value, ".py")))
+        *LIST_ADD(arena, scripts) = words.items[next];
     return scripts;
 }
 
-string_list scripts_of(struct arena *arena, const char *executable)
+string_list scripts_of(struct arena *arena, const char *executable, string_list words,
+                       const char *folder)
 {
-    for (size_t i = 0; i < COUNT_OF(interpreters); i++)
-        if (nocase_starts_with(text_file_name(executable), interpreters[i].name))
-            return possible_scripts(arena, &interpreters[i]);
-    return is_python(executable) ? python_scripts(arena) : (string_list){0};
+    const struct interpreter *interpreter = interpreter_for(executable);
+    if (!interpreter)
+        return (string_list){0};
+    return interpreter->options_with_a_value ? possible_scripts(arena, interpreter, words, folder)
+                                             : python_scripts(arena, words);
 }

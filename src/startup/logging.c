@@ -5,11 +5,52 @@
 #include "policy/explain.h"
 #include "policy/unique.h"
 
+#include <string.h>
+
 void log_problems(struct arena *arena, const struct log *log, problem_list problems)
 {
     FOR_EACH (problem, problems)
         log_line(arena, log, problem->code == PROBLEM_BAD_CONFIG ? LOG_WARN : LOG_INFO, "%s",
                  problem->message);
+}
+
+static void log_sections(struct arena *arena, const struct settings *settings)
+{
+    const char *last_missed = "";
+    FOR_EACH (line, settings->lines) {
+        if (line->section != SECTION_APP)
+            continue;
+        const struct ancestor *ancestor = line->inherited_from;
+        if (line->applies)
+            log_line(arena, &settings->log, LOG_INFO, "section [app %s] applies%s: %s = %s (%s)",
+                     line->section_name,
+                     ancestor ? text_format(arena, ", from process %lu (%s)", ancestor->id,
+                                            text_join(arena, ancestor->names, ", "))
+                              : "",
+                     line->key, line->value, line->origin);
+        if (!line->matches && strcmp(line->section_name, last_missed) != 0)
+            log_line(arena, &settings->log, LOG_INFO,
+                     "section [app %s] names neither this program nor one that started it",
+                     last_missed = line->section_name);
+    }
+}
+
+static void log_env(struct arena *arena, const struct settings *settings)
+{
+    const struct log *log = &settings->log;
+    FOR_EACH (setting, settings->env) {
+        if (setting->already_set)
+            log_line(arena, log, LOG_INFO, "env %s is already set, so %s does not change it",
+                     setting->name, setting->origin);
+        else if (settings->env_is_set)
+            log_line(arena, log, LOG_INFO, "env %s=%s is set by %s", setting->name, setting->value,
+                     setting->origin);
+        else if (settings->layer)
+            log_line(arena, log, LOG_WARN,
+                     "%s: env %s is not set, since this program's own loader opens the drivers "
+                     "before clshim's layer starts; set the variable before starting the program",
+                     setting->origin, setting->name);
+    }
 }
 
 void log_settings(struct arena *arena, const struct settings *settings)
@@ -18,10 +59,9 @@ void log_settings(struct arena *arena, const struct settings *settings)
     log_line(arena, log, LOG_INFO, "the program's names for [app] are %s", settings->program);
     FOR_EACH (file, settings->files)
         log_line(arena, log, LOG_INFO, "config %s is read", *file);
-    FOR_EACH (line, settings->lines)
-        if (line->applies && line->section == SECTION_APP)
-            log_line(arena, log, LOG_INFO, "section [app %s] applies: %s = %s (%s)",
-                     line->section_name, line->key, line->value, line->origin);
+    if (log->level >= LOG_INFO)
+        log_sections(arena, settings);
+    log_env(arena, settings);
     if (settings->rank_variable)
         log_line(arena, log, LOG_INFO, "the local rank is %u, from %s",
                  (unsigned)settings->rules.local_rank, settings->rank_variable);

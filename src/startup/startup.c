@@ -13,10 +13,10 @@
 #include "startup/opening.h"
 #include "startup/probing.h"
 
-void startup_configure(struct arena *arena, struct startup *startup)
+void startup_configure(struct arena *arena, struct startup *startup, enum env_action action)
 {
     const char *library_path = os_own_path(arena);
-    *startup = (struct startup){configure(arena, this_program(arena), library_path),
+    *startup = (struct startup){configure_with(arena, this_program(arena), library_path, action),
                                 .library_path = library_path};
     /* Before any driver runs, since one may not return. Discovery can then add to the list. */
     log_settings(arena, &startup->settings);

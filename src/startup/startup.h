@@ -1,10 +1,11 @@
 /* From the settings to a ranking, in steps. Between them another thread may take over. */
 #pragma once
 
+#include "settings/configure.h"
 #include "startup/state.h"
 
 /* Reads the settings of this process. */
-void startup_configure(struct arena *arena, struct startup *startup);
+void startup_configure(struct arena *arena, struct startup *startup, enum env_action action);
 /* Each gets a slot, as TO_OPEN or LEFT_OUT. */
 void startup_add_drivers(struct arena *arena, struct startup *startup, driver_list found);
 /* The registered drivers, and those that a rule names. */

@@ -103,10 +103,11 @@ def a_setuid_program_loads_nothing_that_the_user_names(m):
     etc = m.mount_etc()
     for name in "ab":
         m.write(etc / f"OpenCL/vendors/{name}.icd", str(m.mock(name, simple(name))))
-    m.write(etc / "clshim.conf", "prefer = name:b\n[driver x]\nlibrary = ${PLANTED}")
+    variables = "env = A=system\nenv = B=${PLANTED}\n[app python*]\nenv = C=parent\n"
+    m.write(etc / "clshim.conf", f"prefer = name:b\n{variables}[driver x]\nlibrary = ${{PLANTED}}")
     m.write(library / "clshim.conf", "only = name:planted")
     planted = m.driver("planted", simple("planted"))
-    m.write(m.user_config, f"prefer = name:a\n[driver y]\nlibrary = {planted}")
+    m.write(m.user_config, f"prefer = name:a\nenv = D=user\n[driver y]\nlibrary = {planted}")
     layer = m.write("layers/a.so", m.built("layer-a").read_bytes())
     m.write("layers/a.lay", str(layer))
     m.environment.update(
@@ -125,6 +126,9 @@ def a_setuid_program_loads_nothing_that_the_user_names(m):
 
     program.chmod(0o4755)
     tool.chmod(0o4755)
+    asked = [f"variable={name}" for name in "ABCD"]
+    result = m.run(program, "flush", *asked, CLSHIM_CONFIG=None, **nobody)
+    same(result.lines[1:], ["system", "unset", "unset", "unset"])
     for config in (None, m.user_config):
         m.journal()
         result = m.run(program, "list", CLSHIM_CONFIG=config, **nobody)

@@ -38,7 +38,7 @@ def the_dll_exports_plain_names_and_needs_only_windows(m):
     for name in ("OpenCL.dll", *(f"clshim-{t}.exe" for t in ("list", "set", "probe", "enable"))):
         headers = output("x86_64-w64-mingw32-objdump", "-p", m.target.folder / name)
         needed = {dll.lower() for dll in re.findall(r"DLL Name: (\S+)", headers)}
-        same(needed - {"kernel32.dll", "advapi32.dll", "msvcrt.dll", "shell32.dll"}, set())
+        same(needed - {"kernel32.dll", "advapi32.dll", "msvcrt.dll"}, set())
 
 
 @case("windows")

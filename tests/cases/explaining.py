@@ -56,7 +56,7 @@ def it_names_the_process_behind_a_wrapper_and_the_section_that_missed(m):
             f"  names     {client}",
             f"  config    {path}",
             f"  section   [app cl*] applies: hide = pci:01:00.0 ({path}:4)",
-            "  section   none of these names matches [app office]",
+            "  section   [app office] names neither this program nor one that started it",
             f"  platform  0 is a, from {m.folder}/drivers/a.so",
             "  device    0.0 is twin (pci:0000:02:00.0): discrete GPU",
             f"  platform  1 is cpu, from {m.folder}/drivers/b.so",

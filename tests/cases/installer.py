@@ -47,7 +47,8 @@ def it_installs_off_upgrades_in_place_and_leaves_no_layer_behind(m):
     with two_versions(m) as later:
         same((installed_versions(m), registered(m)), ([VERSION], {"win64": [], "win32": []}))
         same(m.run(HOME / "clshim-list.exe", "--version").out, f"clshim-list {VERSION}\n")
-        pages = ["README.md", "CHANGELOG.md", *(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
+        pages = ["README.md", "CHANGELOG.md"]
+        pages += [f"docs/{page.name}" for page in ROOT.glob("docs/*.md")]
         same(set(files(HOME / "manual")), set(pages))
 
         config = m.write(HOME / "clshim.conf", "prefer = cpu\n")

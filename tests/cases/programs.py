@@ -71,33 +71,6 @@ def a_script_has_its_section_however_it_is_started(m):
     same(m.run(python, "train.py", cwd=script.parent, PWD=script.parent).lines, ["c"])
 
 
-@case("native", each=["fork", "spawn", "forkserver"])
-def the_workers_of_a_script_have_its_section(m, method):
-    three_devices(m)
-    m.config("[app train.py]\nprefer = name:c")
-    work = f"target=exec, args=[{SCRIPT.format(library=str(m.library))!r}, {{}}]"
-    start = f"__import__('multiprocessing').get_context('{method}').Process({work}).start()"
-    script = m.write("train.py", f"if __name__ == '__main__':\n    {start}")
-    same(m.run(Path(sys.executable), script).lines, ["c"])
-
-
-@case("native")
-def any_python_that_a_script_starts_with_code_or_a_module_is_its_worker(m):
-    """As are joblib's, and Python 3.14's."""
-    three_devices(m)
-    m.config("[app train.py]\nprefer = name:c")
-    source = SCRIPT.format(library=str(m.library))
-    m.write("pool/worker.py", source)
-    start = "import subprocess, sys; subprocess.run([sys.executable, *{}])".format
-    for arguments, first in [
-        (["-m", "pool.worker"], "c"),
-        (["-c", source], "c"),
-        (["-c", start(["-m", "pool.worker"])], "c"),
-        (["pool/worker.py"], "a"),
-    ]:
-        same(m.run(Path(sys.executable), m.write("train.py", start(arguments))).lines, [first])
-
-
 COMMAND_LINES = [
     ("platform-python3.6 -u app.py in", ["app.py"]),
     ("java -jar app.jar in", ["app.jar"]),
@@ -113,6 +86,12 @@ COMMAND_LINES = [
     ("java -m Main in", ["Main"]),
     ("julia -t 4 --optimize 3 --project=. app.jl in", ["3", "app.jl"]),
     ("tool app.py", []),
+    ("perlin app.pl", []),
+    ("nodegraph app.js", []),
+    ("nodejs app.js", ["app.js"]),
+    ("bash -e -o pipefail app.pl in", ["app.pl"]),
+    ("sh -c app.pl", []),
+    ("bash -lc a;app.pl", []),
 ]
 
 

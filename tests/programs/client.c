@@ -9,9 +9,11 @@
 #include <unistd.h>
 
 #ifdef _WIN32
+#include <process.h>
 #include <windows.h>
 #else
 #include <pthread.h>
+#include <sys/wait.h>
 #endif
 
 /* Built this way, it runs on an older loader, and must find the layer there. */
@@ -380,6 +382,27 @@ static void print_process(const char *unused)
     printf("%ld\n", (long)getpid());
 }
 
+static void print_variable(const char *name)
+{
+    const char *value = getenv(name);
+    printf("%s\n", value ? value : "unset");
+}
+
+/* Runs PROGRAM with the command "list", and waits for it. */
+static void start_program(const char *program)
+{
+#ifdef _WIN32
+    if (_spawnl(_P_WAIT, program, "child", "list", NULL) != 0)
+        abort();
+#else
+    int status = 1;
+    if (fork() == 0)
+        _exit(execl(program, program, "list", NULL));
+    if (wait(&status) < 0 || status != 0)
+        abort();
+#endif
+}
+
 static bool expects_layer = true;
 
 static void expect_no_layer(const char *unused)
@@ -413,6 +436,8 @@ static const struct {
     {"race", race},
     {"at-exit", register_exit_handler},
     {"process", print_process},
+    {"variable", print_variable},
+    {"start", start_program},
     {"create", create_file},
     {"remove", remove_file},
     {"without-layer", expect_no_layer},

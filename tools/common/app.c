@@ -70,8 +70,18 @@ struct program program_named(struct arena *arena, const char *name)
     return program;
 }
 
+static struct settings configure_for(struct arena *arena, const char *name, enum env_action action)
+{
+    return configure_with(arena, name ? program_named(arena, name) : this_program(arena),
+                          tool_library_path(arena), action);
+}
+
 struct settings settings_for(struct arena *arena, const char *name)
 {
-    return configure(arena, name ? program_named(arena, name) : this_program(arena),
-                     tool_library_path(arena));
+    return configure_for(arena, name, LEAVE_ENV);
+}
+
+struct settings adopt_settings_of(struct arena *arena, const char *name)
+{
+    return configure_for(arena, name, SET_ENV);
 }

@@ -5,6 +5,8 @@
 
 /* name is a command as a shell would take it, or any name for [app]. NULL is the tool itself. */
 struct settings settings_for(struct arena *arena, const char *name);
+/* The same, and sets their `env` variables in this process, for the drivers that it then starts. */
+struct settings adopt_settings_of(struct arena *arena, const char *name);
 /* The program that --app NAME stands for. */
 struct program program_named(struct arena *arena, const char *name);
 

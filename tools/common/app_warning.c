@@ -33,10 +33,11 @@ static const char *warning_for(struct arena *arena, const char *name)
                            text_file_name(name) == name ? " on the PATH or here" : "",
                            advice_to_learn_name());
     if (is_wrapper(arena, path))
-        return text_format(arena,
-                           "%s is a shell script, and the program that it starts goes by its own "
-                           "name; %s",
-                           path, advice_to_learn_name());
+        return text_format(arena, "%s is a shell script, so its section %s; %s", path,
+                           os_is_windows
+                               ? "reaches no program"
+                               : "reaches a program only if the script starts that without exec",
+                           advice_to_learn_name());
     struct program program = program_named(arena, name);
     const char *loader = own_loader_of(arena, &program);
     if (!loader)

@@ -19,7 +19,7 @@ static void end_probes(void *startup)
 
 void survey(struct arena *arena, struct startup *startup, const char *app, bool update_cache)
 {
-    *startup = (struct startup){settings_for(arena, app), tool_library_path(arena), FOR_TOOL,
+    *startup = (struct startup){adopt_settings_of(arena, app), tool_library_path(arena), FOR_TOOL,
                                 .adapters = os_adapters(arena, true), .has_adapters = true};
     startup_find_drivers(arena, startup);
     if (startup->settings.privilege == SETUID)

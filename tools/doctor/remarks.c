@@ -3,6 +3,7 @@
 
 #include "doctor/advice.h"
 #include "doctor/help.h"
+#include "os/ancestors.h"
 #include "os/process.h"
 #include "os/store.h"
 #include "os/system.h"

@@ -135,7 +135,10 @@ void json_settings(struct json *json, const struct settings *settings)
     FOR_EACH (standing, standings) {
         json_open(json, NULL, "{");
         json_word(json, "key", standing->key);
-        json_text(json, "value", standing->value);
+        bool is_env = strcmp(standing->key, ENV_KEY) == 0;
+        json_text(json, "value",
+                  is_env && json->masks.count ? publishable_env(json->arena, standing->value)
+                                              : standing->value);
         json_text(json, "origin", standing->origin);
         json_text(json, "section", standing->section);
         json_word(json, "state", line_state_word(standing->state));

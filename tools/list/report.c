@@ -6,6 +6,7 @@
 #include "list/json.h"
 #include "system/diagnostics.h"
 #include "system/origin.h"
+#include "os/process.h"
 #include "os/system.h"
 
 #include <inttypes.h>
@@ -184,24 +185,42 @@ static void add_driver(struct json *json, const struct listing *listing,
     json_close(json, "}");
 }
 
+/* A value that a driver shows in a device's name, such as that of a back end, is no secret. */
+static bool names_a_device(struct arena *arena, const struct facts *facts, const char *variable)
+{
+    const char *value = os_variable(arena, variable);
+    FOR_EACH (platform, facts->platforms)
+        FOR_EACH (device, platform->devices)
+            if (value && strstr(device->name, value))
+                return true;
+    return false;
+}
+
 void print_report(const struct page *page)
 {
     struct arena *arena = page->arena;
     const struct listing *listing = page->listing;
     const struct startup *startup = &listing->startup;
     testimony_list testimonies = {0};
-    string_list read = {0};
+    string_list read = {0}, public = {0}, private = {0};
     driver_order drivers = drivers_in_order(arena, listing);
     FOR_EACH (driver, drivers) {
         struct driver heard = **driver;
         heard.facts = own_facts(arena, &startup->prober, *driver);
         *LIST_ADD(arena, testimonies) = (struct testimony){*driver, heard};
-        FOR_EACH (name, heard.facts.variables)
+        FOR_EACH (name, heard.facts.variables) {
             *LIST_ADD(arena, read) = *name;
+            if (names_a_device(arena, &heard.facts, *name))
+                *LIST_ADD(arena, public) = *name;
+        }
     }
 
+    FOR_EACH (name, read)
+        if (!list_has(public, *name))
+            *LIST_ADD(arena, private) = *name;
+
     struct system system = os_describe_system(arena);
-    struct json json = {arena, page->out, .masks = private_masks(arena, read)};
+    struct json json = {arena, page->out, .masks = private_masks(arena, private)};
     json_open(&json, NULL, "{");
     json_number(&json, "format", REPORT_FORMAT);
     json_word(&json, "version", CLSHIM_VERSION);

@@ -1,6 +1,7 @@
 #include "list/settings.h"
 
 #include "base/pattern.h"
+#include "os/process.h"
 #include "policy/keys.h"
 
 #include <string.h>
@@ -34,7 +35,7 @@ static struct standing standing_of(struct arena *arena, const struct setting_lin
         standing.section = text_format(
             arena, "%s %s", line->section == SECTION_APP ? "app" : "driver", line->section_name);
     if (!line->applies)
-        standing.state = line->section == SECTION_APP ? LINE_FOR_ANOTHER : LINE_OVERRIDDEN;
+        standing.state = line->matches ? LINE_OVERRIDDEN : LINE_FOR_ANOTHER;
     else if (is_refused(line))
         standing.state = LINE_REFUSED;
     return standing;
@@ -74,11 +75,39 @@ static void explain_key(struct arena *arena, const struct settings *settings, co
         *LIST_ADD(arena, *all) = *standing;
 }
 
+/* The line that gives a variable is in force, unless the environment had that variable already. */
+static void explain_env(struct arena *arena, const struct settings *settings, standing_list *all)
+{
+    for (size_t i = settings->lines.count; i > 0; i--) {
+        const struct setting_line *line = &settings->lines.items[i - 1];
+        if (!is(line->key, ENV_KEY))
+            continue;
+        struct standing standing = standing_of(arena, line);
+        if (standing.state == LINE_IN_FORCE)
+            standing.state = LINE_OVERRIDDEN;
+        FOR_EACH (setting, settings->env) {
+            if (!is(setting->origin, line->origin))
+                continue;
+            if (setting->already_set) {
+                const char *value = os_variable(arena, setting->name);
+                *LIST_ADD(arena, *all) = (struct standing){
+                    ENV_KEY, text_format(arena, "%s=%s", setting->name, value ? value : ""),
+                    setting->name, .state = LINE_IN_FORCE};
+            } else {
+                standing.state = LINE_IN_FORCE;
+            }
+        }
+        *LIST_ADD(arena, *all) = standing;
+    }
+}
+
 standing_list settings_explained(struct arena *arena, const struct settings *settings)
 {
     standing_list all = {0};
     for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
-        if (key->variable)
+        if (is(key->name, ENV_KEY))
+            explain_env(arena, settings, &all);
+        else if (key->variable)
             explain_key(arena, settings, key->name, NULL, &all);
     FOR_EACH (section, settings->drivers)
         for (const struct key *key = keys; key < keys + KEY_COUNT; key++)

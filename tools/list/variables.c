@@ -10,7 +10,7 @@
 /* That a driver reads a variable does not make it fit to show: some read HOME, or a token. */
 #define RELEVANT_NAMES                                                                                                   \
     "CLSHIM_* OCL_* OPENCL_LAYER* OPENCL_VENDOR_PATH PYOPENCL_* DRI_PRIME __NV_PRIME_* *_VISIBLE_DEVICES CUDA_DEVICE_* " \
-    "NVIDIA_DRIVER_CAPABILITIES ZE_* NEO_* RUSTICL_* CLOVER_* MESA_* POCL_* OCLGRIND_* CLVK_*"
+    "NVIDIA_DRIVER_CAPABILITIES ZE_* NEO_* RUSTICL_* CLOVER_* GALLIUM_* MESA_* POCL_* OCLGRIND_* CLVK_*"
 #define SECRET_NAMES "*KEY* *TOKEN* *SECRET* *PASS* *AUTH* *CREDENTIAL* *LICENSE* *COOKIE*"
 
 static bool matches_any(struct arena *arena, const char *name, const char *patterns)
@@ -34,6 +34,18 @@ static bool has_relevant_name(struct arena *arena, const char *name)
 static bool is_switch(const char *value)
 {
     return strlen(value) <= 2 && strspn(value, "-0123456789") == strlen(value);
+}
+
+const char *publishable_env(struct arena *arena, const char *assignment)
+{
+    const char *equals = strchr(assignment, '=');
+    if (!equals)
+        return "<left out>";
+    const char *name =
+        text_trim(text_format(arena, "%.*s", (int)(equals - assignment), assignment));
+    return has_relevant_name(arena, name) || is_switch(equals + 1)
+               ? assignment
+               : text_format(arena, "%s=<left out>", name);
 }
 
 static int by_name(const void *left, const void *right)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The rows of a process, in order. The log's lines go to the first that matches. */
-enum row { NAMES, CONFIG, SECTION, RANK, PLATFORM, DEVICE, HIDDEN, CONTEXT, NOTE };
+enum row { NAMES, CONFIG, SECTION, ENV, RANK, PLATFORM, DEVICE, HIDDEN, CONTEXT, NOTE };
 
 /* A line has the start, and the words somewhere after it. The label takes the place of both. */
 static const struct {
@@ -14,6 +14,7 @@ static const struct {
     [NAMES] = {"names", NAMES_LINE, ""},
     [CONFIG] = {"config", "config ", " is read"},
     [SECTION] = {"section", "section ", ""},
+    [ENV] = {"env", "env ", ""},
     [RANK] = {"rank", "the local rank is ", ""},
     [PLATFORM] = {"platform", "platform ", ""},
     [DEVICE] = {"device", "device ", ""},
@@ -55,34 +56,13 @@ static bool add_rows(struct arena *arena, struct buffer *out, string_list lines,
     return out->size > before;
 }
 
-/* Only of the files that the process itself has read: its variables may differ from this tool's. */
-static string_list sections_missed(struct arena *arena, const struct logged_process *process)
-{
-    string_list missed = {0};
-    const struct host host = {.program_names = process->program.names};
-    FOR_EACH (line, process->settings.lines) {
-        if (line->section != SECTION_APP || is_this_program(arena, &host, line->section_name))
-            continue;
-        int length = (int)(strrchr(line->origin, ':') - line->origin);
-        const char *read = text_format(arena, "config %.*s is read", length, line->origin);
-        const char *heading = text_format(arena, "[app %s]", line->section_name);
-        if (list_has(process->lines, text_printable(arena, read)) && !list_has(missed, heading))
-            *LIST_ADD(arena, missed) = heading;
-    }
-    return missed;
-}
-
 static void add_start(struct arena *arena, struct buffer *out, const struct logged_process *process)
 {
     if (!add_rows(arena, out, process->lines, CONFIG, CONFIG))
         add_row(arena, out, CONFIG, "no file is read");
-    string_list missed = sections_missed(arena, process);
-    if (!add_rows(arena, out, process->lines, SECTION, SECTION) && !missed.count)
+    if (!add_rows(arena, out, process->lines, SECTION, SECTION))
         add_row(arena, out, SECTION, "none applies");
-    if (missed.count)
-        add_row(arena, out, SECTION,
-                text_printable(arena, text_format(arena, "none of these names matches %s",
-                                                  text_join(arena, missed, " or "))));
+    add_rows(arena, out, process->lines, ENV, ENV);
     add_rows(arena, out, process->lines, RANK, RANK);
     if (!add_rows(arena, out, process->lines, PLATFORM, DEVICE))
         add_row(arena, out, DEVICE, "none");

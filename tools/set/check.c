@@ -15,7 +15,7 @@ const char *find_key(struct arena *arena, const char *name, const struct key **k
                                                   "\"%s\" belongs in a [driver NAME] section; "
                                                   "edit the config file to set it",
                                                   name);
-        if ((*key)->variable && *(*key)->variable)
+        if ((*key)->variable && strcmp((*key)->name, ADDING_KEY) != 0)
             *LIST_ADD(arena, names) = (*key)->name;
     }
     return text_format(arena, "unknown key \"%s\"; the keys are %s", name,

@@ -34,10 +34,23 @@ bool setting_adds(const struct setting *setting)
     return strcmp(setting->key->name, ADDING_KEY) == 0;
 }
 
+static const char *subject_of(struct arena *arena, const struct setting *setting)
+{
+    return key_subject(arena, setting->key->name, setting->variable);
+}
+
+bool setting_is_set_by(struct arena *arena, const struct setting *setting,
+                       const struct config *config)
+{
+    const char *key = setting->key->name;
+    return nocase_equal(config->key, key) &&
+           strcmp(key_subject(arena, key, config->value), subject_of(arena, setting)) == 0;
+}
+
 const char *setting_text(struct arena *arena, const struct setting *setting, const char *value)
 {
     if (!value)
-        return setting_adds(setting) ? ADDING_KEY "=" : setting->key->name;
+        return setting_adds(setting) ? ADDING_KEY "=" : subject_of(arena, setting);
     return text_format(arena, "%s%s= %s", setting->key->name, setting_adds(setting) ? "" : " ",
                        value);
 }
@@ -99,7 +112,7 @@ static struct document read_document(struct arena *arena, struct buffer text,
         if (config.error || !is_in_section(arena, &config, setting->app))
             continue;
         document.section_end = config.lines.number;
-        if (nocase_equal(config.key, setting->key->name))
+        if (setting_is_set_by(arena, setting, &config))
             *LIST_ADD(arena, document.entries) = entry_at(&document, copy, &config);
     }
     return document;

@@ -6,7 +6,8 @@
 struct setting {
     const char *app; /* NULL for the top of the file */
     const struct key *key;
-    const char *value; /* NULL to remove the key */
+    const char *value;    /* NULL to remove the key */
+    const char *variable; /* the name that an `env` line sets; otherwise NULL */
 };
 
 struct edit {
@@ -18,6 +19,9 @@ struct edit {
 
 /* Whether it is a `hide +=`, which gets a line of its own beside any others. */
 bool setting_adds(const struct setting *setting);
+/* Whether the line that the parser is at sets the same thing. */
+bool setting_is_set_by(struct arena *arena, const struct setting *setting,
+                       const struct config *config);
 /* "KEY = VALUE" or "hide += VALUE"; with no value, what names the key. */
 const char *setting_text(struct arena *arena, const struct setting *setting, const char *value);
 struct edit edit_config(struct arena *arena, struct buffer text, const struct setting *setting);

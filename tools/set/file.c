@@ -66,8 +66,7 @@ static bool may_apply_to(struct arena *arena, const struct config *config, const
 {
     if (config->section != SECTION_APP || !app)
         return config->section == SECTION_APP || config->section == SECTION_TOP;
-    struct host host = {.program_names = program_named(arena, app).names};
-    return is_this_program(arena, &host, config->section_name);
+    return section_matches(arena, config->section_name, program_named(arena, app).names);
 }
 
 static void add_lines_after(struct arena *arena, string_list *notes, const char *path,
@@ -79,7 +78,7 @@ static void add_lines_after(struct arena *arena, string_list *notes, const char 
         return;
     while (config_next(&config)) {
         if (config.error || config.lines.number <= line ||
-            !nocase_equal(config.key, setting->key->name) ||
+            !setting_is_set_by(arena, setting, &config) ||
             !may_apply_to(arena, &config, setting->app) ||
             (same_owner && setting->app && config.section == SECTION_TOP))
             continue;
@@ -135,9 +134,10 @@ string_list find_overrides(struct arena *arena, const char *path, bool system,
     add_lines_after(arena, &notes, path, line, setting, true);
     if (system && !chosen)
         add_later_files(arena, &notes, setting);
-    const char *value = variable(arena, setting->key->variable);
-    if (value)
-        *LIST_ADD(arena, notes) = text_format(arena, "%s=%s overrides this while it is set",
-                                              setting->key->variable, value);
+    const char *name = setting->variable ? setting->variable : setting->key->variable;
+    const char *value = variable(arena, name);
+    if (value || (setting->variable && os_has_variable(arena, name)))
+        *LIST_ADD(arena, notes) =
+            text_format(arena, "%s=%s overrides this while it is set", name, value ? value : "");
     return notes;
 }

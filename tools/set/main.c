@@ -20,11 +20,13 @@
 static const char help[] =
     "Usage: clshim-set [--app NAME] [--system] KEY VALUE\n"
     "       clshim-set [--app NAME] [--system] hide += LIST\n"
+    "       clshim-set [--app NAME] [--system] env NAME=VALUE\n"
     "       clshim-set [--app NAME] [--system] --unset KEY\n"
     "       clshim-set [--app NAME] [--system] --fastest\n"
     "       clshim-set [--app NAME] [--system]\n"
     "Writes one setting into your config file, and leaves the rest of the file as it is.\n"
     "With +=, the devices stay hidden whichever \"hide\" wins; --unset hide += undoes that.\n"
+    "With env, drivers get that variable; --unset env NAME undoes that.\n"
     "With no KEY, it lists the devices and asks which should come first.\n"
     "\n"
     "      --app NAME   only for the program called NAME\n"
@@ -35,7 +37,8 @@ static const char help[] =
     "      --version    print the version\n"
     "\n"
     "Examples: clshim-set prefer intel-dgfx\n"
-    "          clshim-set --app ffmpeg only \"nvidia, cpu\"\n"
+    "          clshim-set --app render.py prefer \"nvidia, cpu\"\n"
+    "          clshim-set env RUSTICL_ENABLE=radeonsi\n"
     "\n"
     "Exit status: 0; 1 if the file cannot be changed, or no device will do;\n"
     "2 for a usage error or a bad value.\n";
@@ -97,7 +100,20 @@ static string_list join_adding_key(string_list words)
     return words;
 }
 
-/* These two give what is wrong, or NULL. */
+/* These three give what is wrong, or NULL. */
+static const char *take_env(struct arena *arena, string_list words, struct request *request)
+{
+    if (words.count != 2)
+        return request->unset
+                   ? "--unset env takes one variable's name"
+                   : "env takes one NAME=VALUE; put quotes around a value that has spaces";
+    const char *word = plain(arena, words.items[1]);
+    request->setting.variable =
+        text_trim(text_format(arena, "%.*s", (int)strcspn(word, "="), word));
+    request->setting.value = request->unset ? NULL : word;
+    return NULL;
+}
+
 static const char *take_words(struct arena *arena, string_list words, struct request *request)
 {
     if (!words.count)
@@ -112,6 +128,8 @@ static const char *take_words(struct arena *arena, string_list words, struct req
     const char *complaint = find_key(arena, words.items[0], &request->setting.key);
     if (complaint)
         return complaint;
+    if (is(request->setting.key->name, ENV_KEY))
+        return take_env(arena, words, request);
     if (request->unset)
         return words.count > 1 ? "--unset takes one key, and no value" : NULL;
     if (words.count == 1)

@@ -1,7 +1,7 @@
 /* Shared by the files of this folder, and by the tools' own. */
 #pragma once
 
-#include "base/text.h"
+#include "os/files.h"
 
 #include <link.h>
 #include <signal.h>
@@ -29,7 +29,11 @@ string_list names_in_folder(struct arena *arena, const char *folder);
 char **as_vector(struct arena *arena, string_list words);
 /* A file in /proc or /sys, trimmed; or "". */
 char *read_kernel_file(struct arena *arena, const char *path);
-/* In such a file; or 0. */
+/* The strings of a file in /proc that has a NUL after each. */
+string_list strings_in(struct arena *arena, struct file_bytes file);
+/* Where a link such as /proc/self/exe leads; or NULL. */
+const char *read_proc_link(struct arena *arena, const char *link);
+/* The number after a label, in the text of a file in /proc; or 0. */
 uint32_t number_after(const char *text, const char *label);
 /* A file such as "vendor" in a PCI device's folder, or 0. */
 uint32_t read_pci_number(struct arena *arena, const char *folder, const char *name);

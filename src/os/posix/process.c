@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -44,8 +45,7 @@ static bool is_linkers(const char *variable)
            strncmp(variable, "GLIBC_TUNABLES=", strlen("GLIBC_TUNABLES=")) == 0;
 }
 
-/* The strings of a file in /proc that has a NUL after each. */
-static string_list strings_in(struct arena *arena, struct file_bytes file)
+string_list strings_in(struct arena *arena, struct file_bytes file)
 {
     string_list strings = {0};
     for (size_t at = 0; at < file.size; at += strlen(file.bytes + at) + 1)
@@ -70,35 +70,57 @@ string_list os_environment_as_linked(struct arena *arena)
     return variables;
 }
 
-/* The file may have been replaced since, by an upgrade; and there may be no /proc. */
-const char *os_program_path(struct arena *arena)
+bool os_has_variable(struct arena *arena, const char *name)
+{
+    (void)arena;
+    return getenv(name) != NULL;
+}
+
+/* setenv may free the array that another thread's getenv is reading. So the old array stays as it
+ * is, and a complete new one takes its place. That one is never freed, since it must outlast this
+ * library. */
+void os_add_variables(struct arena *arena, string_list variables)
+{
+    if (!variables.count)
+        return;
+    string_list old = os_environment(arena);
+    size_t count = old.count + variables.count, size = (count + 1) * sizeof(char *);
+    FOR_EACH (variable, variables)
+        size += strlen(*variable) + 1;
+    /* Not from malloc: a leak checker would report it once the program's setenv replaces it. */
+    char **array = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (array == MAP_FAILED)
+        arena_exhausted(arena);
+    if (old.count)
+        memcpy(array, old.items, old.count * sizeof *array);
+    char *text = (char *)(array + count + 1);
+    for (size_t i = 0; i < variables.count; i++) {
+        array[old.count + i] = text;
+        text = stpcpy(text, variables.items[i]) + 1;
+    }
+    __atomic_store_n(&environ, array, __ATOMIC_RELEASE);
+}
+
+/* The file may have been replaced since, by an upgrade. */
+const char *read_proc_link(struct arena *arena, const char *link)
 {
     char path[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", path, sizeof path - 1) < 0)
-        return os_started_path() ? os_real_path(arena, os_started_path()) : NULL;
+    if (readlink(link, path, sizeof path - 1) < 0)
+        return NULL;
     size_t mark = nocase_ends_with(path, " (deleted)") ? strlen(" (deleted)") : 0;
     return text_format(arena, "%.*s", (int)(strlen(path) - mark), path);
+}
+
+/* There may be no /proc. */
+const char *os_program_path(struct arena *arena)
+{
+    const char *path = read_proc_link(arena, "/proc/self/exe");
+    return path || !os_started_path() ? path : os_real_path(arena, os_started_path());
 }
 
 const char *os_started_path(void)
 {
     return (const char *)getauxval(AT_EXECFN);
-}
-
-const char *os_started_name(void)
-{
-    return program_invocation_short_name;
-}
-
-string_list os_arguments(struct arena *arena, unsigned generation)
-{
-    const char *process = "/proc/self";
-    while (generation--) {
-        const char *status = read_kernel_file(arena, path_join(arena, process, "status"));
-        process = text_format(arena, "/proc/%u", (unsigned)number_after(status, "\nPPid:"));
-    }
-    return strings_in(arena,
-                      os_read_file(arena, path_join(arena, process, "cmdline"), KERNEL_FILE_KIB));
 }
 
 static char own_path[PATH_MAX];

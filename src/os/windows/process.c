@@ -46,6 +46,32 @@ string_list os_environment_as_linked(struct arena *arena)
     return os_environment(arena);
 }
 
+bool os_has_variable(struct arena *arena, const char *name)
+{
+    return GetEnvironmentVariableW(to_wide(arena, name), NULL, 0) > 0;
+}
+
+/* A shared C runtime that is loaded already has its own copy of the environment, which is what a
+ * driver's getenv reads. Each of these calls takes the lock of the copy that it changes. */
+void os_add_variables(struct arena *arena, string_list variables)
+{
+    static const wchar_t *const runtimes[] = {L"msvcrt.dll", L"ucrtbase.dll"};
+    typedef int(__cdecl * put_function)(const wchar_t *);
+    FOR_EACH (variable, variables) {
+        wchar_t *name = to_wide(arena, *variable);
+        for (size_t i = 0; i < COUNT_OF(runtimes); i++) {
+            HMODULE runtime = GetModuleHandleW(runtimes[i]);
+            any_function put = runtime ? (any_function)GetProcAddress(runtime, "_wputenv") : NULL;
+            if (put)
+                ((put_function)put)(name);
+        }
+        wchar_t *value = wcschr(name, L'=');
+        *value++ = L'\0';
+        if (!SetEnvironmentVariableW(name, value))
+            arena_exhausted(arena);
+    }
+}
+
 const char *os_program_path(struct arena *arena)
 {
     return module_path(arena, NULL);
@@ -54,27 +80,6 @@ const char *os_program_path(struct arena *arena)
 const char *os_started_path(void)
 {
     return NULL;
-}
-
-const char *os_started_name(void)
-{
-    return NULL;
-}
-
-/* The C library's own splitter. CommandLineToArgvW would load the shell into the program. */
-int get_wide_arguments(int *count, wchar_t ***vector, wchar_t ***environment, int expand_wildcards,
-                       int *new_mode) __asm__(SYMBOL_PREFIX "__wgetmainargs");
-
-/* Windows has no documented way to read another process's command line. */
-string_list os_arguments(struct arena *arena, unsigned generation)
-{
-    int count = 0;
-    wchar_t **vector, **environment;
-    string_list arguments = {0};
-    get_wide_arguments(&count, &vector, &environment, false, &(int){0});
-    for (int i = 0; !generation && i < count; i++)
-        *LIST_ADD(arena, arguments) = from_wide(arena, vector[i]);
-    return arguments;
 }
 
 const char *os_own_path(struct arena *arena)

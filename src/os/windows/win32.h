@@ -24,6 +24,7 @@ wchar_t *wide_path(struct arena *arena, const char *path);
 /* The reverse: without a \\?\ in front. */
 char *plain_path(struct arena *arena, const wchar_t *path);
 const char *module_path(struct arena *arena, HMODULE module);
+string_list split_command_line(struct arena *arena, const wchar_t *line);
 const char *error_text(struct arena *arena, DWORD error);
 
 /* Gets in no other process's way, so that a file can be replaced while we read it. */

@@ -4,18 +4,11 @@
 #include "os/process.h"
 #include "os/windows/win32.h"
 
-#include <shellapi.h>
-
 string_list tool_arguments(struct arena *arena, char **narrow)
 {
     (void)narrow; /* in the ANSI code page, which loses characters */
-    int count = 0;
-    wchar_t **vector = CommandLineToArgvW(GetCommandLineW(), &count);
-    string_list arguments = {0};
-    for (int i = 1; i < count; i++)
-        *LIST_ADD(arena, arguments) = from_wide(arena, vector[i]);
-    LocalFree(vector);
-    return arguments;
+    string_list words = split_command_line(arena, GetCommandLineW());
+    return words.count ? (string_list){words.items + 1, .count = words.count - 1} : words;
 }
 
 bool tool_print(struct arena *arena, const char *text)
