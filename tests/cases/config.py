@@ -8,7 +8,7 @@ from harness import BOTH_WAYS, CPU, ROOT, case, same, simple
 
 CLEAN = "prefer = name:c, name:b\nhide = name:d\n"
 KEYS = "prefer, only, hide, layer, log, log_file, search, probe, probe_timeout, "
-KEYS += "library, priority, enabled"
+KEYS += "env, library, priority, enabled"
 RESULT = ["c", "b", "a"]
 
 

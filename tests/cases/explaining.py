@@ -44,7 +44,7 @@ def it_names_the_process_behind_a_wrapper_and_the_section_that_missed(m):
     machine(m)
     client = m.program("client")
     wrapper = script(m, "office", f'#!/bin/sh\ncd /\n{client} "$@"\nexit 3\n')
-    path = m.config("[app office]\nonly = cpu\n[app cl*]\nhide = pci:01:00.0\n")
+    path = m.config("[app writer]\nonly = cpu\n[app cl*]\nhide = pci:01:00.0\n")
     result = explain(m, wrapper, "process", "context=0,4", "context=0,4", status=3)
     same(result.lines[1:], ["twin"] * 2)
     same(
@@ -56,7 +56,7 @@ def it_names_the_process_behind_a_wrapper_and_the_section_that_missed(m):
             f"  names     {client}",
             f"  config    {path}",
             f"  section   [app cl*] applies: hide = pci:01:00.0 ({path}:4)",
-            "  section   [app office] names neither this program nor one that started it",
+            "  section   [app writer] names neither this program nor one that started it",
             f"  platform  0 is a, from {m.folder}/drivers/a.so",
             "  device    0.0 is twin (pci:0000:02:00.0): discrete GPU",
             f"  platform  1 is cpu, from {m.folder}/drivers/b.so",
@@ -79,14 +79,15 @@ def it_tells_the_ranks_apart(m):
 
 
 @case("native", each=["fork", "spawn", "forkserver"])
-def like_workers_are_told_once_under_their_scripts_name(m, method):
+def like_workers_are_told_once_with_their_scripts_section(m, method):
     machine(m)
     m.config("[app train.py]\nprefer = cpu")
     work = f"target=exec, args=[{SCRIPT.format(library='libOpenCL.so.1')!r}, {{}}]"
     start = f"__import__('multiprocessing').get_context('{method}').Process({work}).start()"
     m.write("train.py", f"if __name__ == '__main__':\n    {start}\n    {start}")
     (workers,) = processes_in(explain(m, PYTHON, "train.py"))
-    same((workers["name"], len(workers["ids"])), ("train.py", 2))
+    same(len(workers["ids"]), 2)
+    assert workers["section"][0].startswith("[app train.py] applies"), workers
     assert workers["device"][0].startswith("0.0 is cpu"), workers
 
 
