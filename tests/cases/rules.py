@@ -259,9 +259,10 @@ def the_log_says_where_the_settings_come_from(m):
     same(log[0].lower(), names.lower())
     expected = [
         f"config {path} is read",
+        "section [app other] names neither this program nor one that started it",
         f"section [app client*] applies: only = gpu+local-rank ({path}:4)",
         "the local rank is 3, from SLURM_LOCALID",
     ]
-    same(log[1:4], [f"clshim: {line}" for line in expected])
+    same(log[1:5], [f"clshim: {line}" for line in expected])
     assert f"clshim: device 0.0 is twin (pci:0000:02:00.0): {path}:4: gpu+local-rank" in log, log
     assert log[-1].startswith("clshim: twin (pci:0000:01:00.0) is not shown"), log

@@ -106,7 +106,7 @@ def only_the_one_line_changes(m):
 
 REFUSALS = [
     (["prefer", "nvidai"], 'prefer: unknown selector "nvidai"'),
-    (["prefer", "best"], '"best" works only in "only"'),
+    (["hide", "best"], '"best" works only in "prefer" and "only"'),
     (["probe_timeout", "-1"], "probe_timeout: expected seconds"),
     (["search", "${NOT_SET}/x"], "${NOT_SET} is not set"),
     (["prefer", ""], "the value is empty"),

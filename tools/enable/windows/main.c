@@ -46,14 +46,14 @@ static const struct layer_file {
 #endif
 };
 
-struct registration {
+struct layer_registration {
     const char *path;
     unsigned bits;
     bool is_ours;
     struct proof before, proof; /* of our own layers, once they are made */
 };
 
-typedef LIST(struct registration) registration_list;
+typedef LIST(struct layer_registration) registration_list;
 
 static int fail(struct arena *arena, const char *reason)
 {
@@ -65,12 +65,12 @@ static registration_list own_layers(struct arena *arena, const char *folder)
 {
     registration_list layers = {0};
     for (size_t i = 0; i < COUNT_OF(layer_files); i++)
-        *LIST_ADD(arena, layers) = (struct registration){
+        *LIST_ADD(arena, layers) = (struct layer_registration){
             path_join(arena, folder, layer_files[i].name), layer_files[i].bits, .is_ours = true};
     return layers;
 }
 
-static bool holds(registration_list list, const struct registration *wanted)
+static bool holds(registration_list list, const struct layer_registration *wanted)
 {
     FOR_EACH (entry, list)
         if (entry->bits == wanted->bits && nocase_equal(entry->path, wanted->path))
@@ -85,7 +85,7 @@ static registration_list registered_layers(struct arena *arena, registration_lis
     for (unsigned bits = 64; bits >= 32; bits /= 2) {
         string_list paths = layers_key_read(arena, bits);
         FOR_EACH (path, paths) {
-            struct registration entry = {*path, .bits = bits};
+            struct layer_registration entry = {*path, .bits = bits};
             entry.is_ours = holds(own, &entry);
             if (is_clshim_layer(*path))
                 *LIST_ADD(arena, found) = entry;
@@ -94,12 +94,12 @@ static registration_list registered_layers(struct arena *arena, registration_lis
     return found;
 }
 
-static bool is_present(struct arena *arena, const struct registration *layer)
+static bool is_present(struct arena *arena, const struct layer_registration *layer)
 {
     return os_file_info(arena, layer->path).type == PATH_FILE;
 }
 
-static const char *file_fault(struct arena *arena, const struct registration *layer)
+static const char *file_fault(struct arena *arena, const struct layer_registration *layer)
 {
     if (!is_present(arena, layer))
         return text_format(arena, "%s is missing; unpack the whole zip", layer->path);
@@ -178,7 +178,7 @@ static const char *obstacle(struct arena *arena, const char *folder, registratio
 }
 
 /* It must not stay on where it leaves programs worse off than they were. */
-static const char *harm_of(struct arena *arena, const struct registration *layer)
+static const char *harm_of(struct arena *arena, const struct layer_registration *layer)
 {
     const struct proof *proof = &layer->proof;
     if (proof->state == LAYER_BLOCKED)
