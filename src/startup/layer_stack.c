@@ -1,20 +1,14 @@
 #include "startup/layer_stack.h"
 
-#include "base/pattern.h"
 #include "discovery/icd_file.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/system.h"
+#include "startup/own_layer.h"
 
 #include <string.h>
 
 #define OWN_LAYER_IS_NEEDLESS "clshim applies the rules itself"
-
-bool is_clshim_layer(const char *path)
-{
-    return nocase_starts_with(text_file_name(path),
-                              os_is_windows ? "clshim-layer" : "libclshim-layer");
-}
 
 string_list layers_find(struct arena *arena, const struct settings *settings)
 {

@@ -14,9 +14,6 @@ struct layer {
     bool legacy;         /* ends itself from an atexit handler, and is never unloaded */
 };
 
-/* Whether this is clshim's own layer, of any copy and either width. Only the file's name is read.
- */
-bool is_clshim_layer(const char *path);
 /* The libraries that are registered as layers, lowest first. */
 string_list layers_find(struct arena *arena, const struct settings *settings);
 /* Stacks each layer that works on *top, with bottom under the lowest. */

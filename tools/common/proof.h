@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "startup/layer_stack.h"
+#include "startup/own_layer.h"
 
 /* The helper's task. It answers in lines, each of which starts with one of these letters. */
 #define TASK_PROVE "--prove"
