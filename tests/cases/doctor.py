@@ -186,6 +186,7 @@ def remark_on_having_no_cache(m):
 def remark_on_a_gpu_behind_a_cpu(m):
     healthy(m)
     m.environment["OCL_ICD_FILENAMES"] = m.mock("cpu", simple("Xeon", CPU))
+    m.environment["OCL_ICD_PLATFORM_SORT"] = "none"
     lines = m.run("clshim-list", "--doctor").lines
     same(lines[0], "No problems found. Programs get Xeon first.")
     assert lines[2].startswith("Remark, gpu-not-first: ") and "Fix: " in lines[3], lines

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import shutil
 from collections import Counter
 
 from harness import CPU, GPU, NVIDIA, case, cuda, device, only_when, platform, plug_in, same, simple
@@ -85,11 +86,12 @@ def a_fix_that_loses_a_device_is_not_given(m):
 
 
 @case("native")
-def a_fix_that_demotes_the_best_device_is_not_given(m):
+def a_cpu_that_a_fix_brings_stays_behind_the_gpu(m):
     healthy(m)
-    raised = m.mock("cpu", "if OFF platforms-error -1", simple("Xeon", CPU))
-    m.environment["OCL_ICD_FILENAMES"] = raised
-    assert "`" not in the_problem(m, "driver-variable", "puts Xeon before good", OFF="1")["fix"]
+    listed = m.mock("cpu", "if OFF platforms-error -1", simple("Xeon", CPU))
+    m.environment.update(OCL_ICD_FILENAMES=listed, OFF="1")
+    follow(m, the_problem(m, "driver-variable", "`unset OFF`. Tried", "good first"))
+    same(m.devices(), ["good", "Xeon"])
 
 
 @case("native")
@@ -178,3 +180,36 @@ def experiments_show_progress_on_a_terminal_only(m):
     os.close(screen)
     os.close(terminal)
     assert b"Trying driver libnvidia-opencl, without MASK" in shown, shown
+
+
+@case("native", each=[("crash", "driver-crashed"), ("hang", "driver-hung")])
+def the_only_driver_that_a_variable_names_is_broken(m, fault, code):
+    healthy(m, CPU)
+    shutil.copy(m.vendors / "good.icd", m.mounts["/etc"] / "OpenCL/vendors")
+    broken = m.mock("broken", f"on platforms {fault}", simple("card"))
+    m.environment.update(OCL_ICD_VENDORS=broken, CLSHIM_PROBE_TIMEOUT=1)
+    the_problem(m, code, "broken", "while listing platforms", "makes it the only driver")
+
+
+@case("native")
+def a_crash_is_named_before_the_gpu_that_a_variable_sets_aside(m):
+    healthy(m)
+    shutil.copy(m.vendors / "good.icd", m.mounts["/etc"] / "OpenCL/vendors")
+    found = problems(m, OCL_ICD_VENDORS=m.mock("broken", "on platforms crash"))
+    same([problem["code"] for problem in found], ["driver-crashed", "driver-variable"])
+
+
+@case("native")
+def a_crash_that_a_fix_would_bring_is_named(m):
+    healthy(m)
+    m.driver("broken", "on platforms crash")
+    shutil.copytree(m.vendors, m.mounts["/etc"] / "OpenCL/vendors", dirs_exist_ok=True)
+    found = problems(m, OCL_ICD_VENDORS=m.home)
+    same([problem["code"] for problem in found], ["driver-variable", "driver-crashed"])
+
+
+@case("native", "windows")
+def a_driver_with_no_device_gets_a_remark(m):
+    healthy(m)
+    m.driver("idle", platform("idle"))
+    the_remark(m, "idle-driver", "Driver idle offers no device", "--verbose")

@@ -1,7 +1,7 @@
 """Real drivers, broken in many ways. A user who does just as the doctor says gets the GPU first."""
 
 from harness import case, same
-from harness.doctor import PLAIN_USER, cure, obey, on_gpus, problems
+from harness.doctor import PLAIN_USER, cure, obey, on_gpus, problems, the_remark
 
 LAPTOP, ARC = "tgl@00:02.0 a770@03:00.0", "0x56a0"
 
@@ -112,3 +112,21 @@ def a_registration_that_an_update_left_behind(m):
 def a_gpu_that_hangs(m):
     laptop(m, ["intel"]).set_fault("03:00.0", "hang")
     the_cause(m, "driver-hung", "Driver intel", "listing platforms", CLSHIM_PROBE_TIMEOUT=2)
+
+
+@case("real")
+def the_doctor_answers_for_each_driver_that_the_table_names(m):
+    on_gpus(m, "a770@03:00.0", drivers=["intel", "mesa", "rusticl", "pocl"])
+    assert "No device comes from mesa, rusticl." in m.run("clshim-list").out
+    clover, rusticl = m.report("--doctor", status=0)["remarks"]
+    assert "Driver mesa offers no device" in clover["message"], clover
+    assert "clshim-set env RUSTICL_ENABLE=iris`" in rusticl["fix"], rusticl
+    obey(m, rusticl["fix"])
+    same(len(m.run("client", "list").devices), 3)
+
+
+@case("real")
+def intels_driver_has_no_gpu_to_offer(m):
+    on_gpus(m, "navi21@03:00.0", drivers=["intel", "mesa", "pocl"])
+    assert "No device comes from intel." in m.run("clshim-list").out
+    the_remark(m, "idle-driver", "Driver intel", "for Intel GPUs, and the system lists none")

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import shlex
 import shutil
 
 from .hardware import GPU, simple
@@ -58,12 +59,17 @@ def the_remark(m, code, *words, **variables):
 
 
 def obey(m, fix):
-    """Runs the fix's first command, or adds its lines to the config, with no thought of its own."""
+    """Runs the fix's commands, or adds its lines to the config, with no thought of its own."""
     spans = re.findall("`(.*?)`", fix)
     if fix.startswith("Add the lines"):
         path = m.write(re.search(r"` to (\S+?)[.,]( |$)", fix).group(1), "")
         path.write_text("\n".join(re.findall(r"`(\[driver .*?|library = .*?)`", fix)))
         spans = re.findall("and run `(.*?)`", fix)
+    saving = [span for span in spans if re.match(r"\S*clshim-set ", span)]
+    for command in saving:
+        m.run("clshim-set", *shlex.split(command)[1:]) if m.windows else m.run("sh", "-c", command)
+    if saving and len(saving) == len(spans):
+        return
     if m.windows:
         command = next(span for span in spans if span.startswith("set "))
         for name, value in re.findall('set "(.*?)=(.*?)"', command):

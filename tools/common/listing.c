@@ -103,6 +103,7 @@ const char *problem_code_word(enum problem_code code)
         [PROBLEM_DRIVER_CRASHED] = "driver-crashed",
         [PROBLEM_DRIVER_HUNG] = "driver-hung",
         [PROBLEM_DRIVER_CONFLICT] = "driver-conflict",
+        [PROBLEM_LIBRARY_CONFLICT] = "library-conflict",
         [PROBLEM_STALE_CACHE] = "stale-cache",
         [PROBLEM_UNREGISTERED_DRIVER] = "unregistered-driver",
         [PROBLEM_NO_PERMISSION] = "no-permission",
@@ -116,6 +117,8 @@ const char *problem_code_word(enum problem_code code)
         [REMARK_NO_CACHE] = "no-cache",
         [REMARK_NO_PROC] = "no-proc",
         [REMARK_GPU_NOT_FIRST] = "gpu-not-first",
+        [REMARK_IDLE_DRIVER] = "idle-driver",
+        [REMARK_PROGRAM_NOT_TRIED] = "program-not-tried",
     };
     return words[code];
 }

@@ -34,17 +34,16 @@ const char *advice_to_set_rule(struct arena *arena, const struct rule *rule, con
 }
 
 /* The list has every faulty driver in it, so that to follow one fix never undoes another. */
-const char *advice_to_hide(struct arena *arena, const struct listing *listing,
+const char *advice_to_hide(struct arena *arena, const struct startup *startup,
                            const struct driver *driver)
 {
-    const struct rule *hide = &listing->startup.settings.rules.hide;
+    const struct rule *hide = &startup->settings.rules.hide;
     string_list selectors = {0};
     FOR_EACH (selector, hide->selectors)
         *LIST_ADD(arena, selectors) = selector->text;
-    FOR_EACH (other, listing->startup.drivers)
+    FOR_EACH (other, startup->drivers)
         if (other == driver || (driver_has_fault(other) && selectors.count < MOST_IN_ADVICE))
-            *LIST_ADD(arena, selectors) =
-                unique_driver_selector(arena, &listing->startup.drivers, other);
+            *LIST_ADD(arena, selectors) = unique_driver_selector(arena, &startup->drivers, other);
     return advice_to_set_rule(arena, hide, "hide", "CLSHIM_HIDE",
                               text_join(arena, selectors, ", "));
 }
@@ -57,6 +56,14 @@ const char *quote_driver(struct arena *arena, const struct startup *startup,
     for (size_t length; (length = strcspn(line, "\n")); line += length + (line[length] != '\0'))
         buffer_format(arena, &quote, "%s\"%.*s\"", quote.size ? " / " : "", (int)length, line);
     return quote.size ? text_format(arena, " It printed: %s.", quote.bytes) : "";
+}
+
+bool rule_is_met(const struct startup *startup, const struct rule *rule)
+{
+    FOR_EACH (ranked, startup->ranking.devices)
+        if (rule == &startup->settings.rules.prefer ? ranked->preferred_by : ranked->kept_by)
+            return true;
+    return !rule->selectors.count;
 }
 
 bool rules_tell_apart(const struct ranked_device *a, const struct ranked_device *b)

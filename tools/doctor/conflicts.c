@@ -38,7 +38,8 @@ static bool check_together(struct arena *arena, struct listing *listing, driver_
                 text_format(arena, "Drivers %s each work alone, but not in one process: %s.",
                             text_join(arena, labels, labels.count == 2 ? " and " : ", "), failure),
                 text_format(arena, "Keep one of them. To do without %s, %s.",
-                            driver_label(arena, last), advice_to_hide(arena, listing, last)));
+                            driver_label(arena, last),
+                            advice_to_hide(arena, &listing->startup, last)));
     return true;
 }
 

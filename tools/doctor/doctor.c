@@ -3,6 +3,7 @@
 #include "common/slips.h"
 #include "doctor/advice.h"
 #include "doctor/checks.h"
+#include "doctor/gpu_masks.h"
 #include "doctor/missing.h"
 #include "doctor/supply.h"
 
@@ -18,7 +19,7 @@ void diagnose_startup(struct arena *arena, struct listing *listing)
     find_slips(arena, &listing->startup);
     begin_with_settings(arena, listing);
     check_drivers(arena, listing, NULL);
-    check_rules(arena, &listing->startup, &listing->problems);
+    check_rules(arena, listing, NULL);
 }
 
 static bool rules_hide_something(const struct startup *startup)
@@ -78,7 +79,9 @@ void diagnose_machine(struct arena *arena, struct listing *listing)
     /* First, because another driver that comes to work ends their adoption. */
     check_unregistered(arena, &lab, true);
     check_variables(arena, &lab);
+    check_gpu_masks(arena, &lab);
     check_drivers(arena, listing, &lab);
+    check_vendor_variables_after_crash(arena, &lab);
     check_cache(arena, listing);
     check_conflicts(arena, listing);
     /* Before any other driver is found to stand in, which would hide the cause. */
@@ -87,7 +90,12 @@ void diagnose_machine(struct arena *arena, struct listing *listing)
     check_gpus(arena, &lab);
     if (!lab.now->ranking.devices.count && !lack_is_explained(listing))
         explain_no_device(arena, &lab);
-    check_rules(arena, lab.now, &listing->problems);
+    check_rules(arena, listing, &lab);
+    check_drivers_that_fixes_bring(arena, &lab);
+    check_program(arena, &lab);
+    /* Otherwise the problems above are the answer. */
+    if (listing->startup.ranking.devices.count && !gpu_is_missing(arena, listing))
+        remark_on_idle_drivers(arena, &lab);
     lab_close(&lab);
     check_loader(arena, listing);
     check_layer(arena, listing);

@@ -44,7 +44,7 @@ static const char *closed_file_of(const struct driver *driver)
     return os_is_closed(driver->real_path) ? driver->real_path : NULL;
 }
 
-static const char *fix_for(struct arena *arena, const struct listing *listing,
+static const char *fix_for(struct arena *arena, const struct startup *startup,
                            const struct driver *driver, bool said_why)
 {
     const struct registration *first = driver->registrations.items;
@@ -55,20 +55,27 @@ static const char *fix_for(struct arena *arena, const struct listing *listing,
         fix = text_format(
             arena, "Let every user read %s and its directories, with `sudo chmod a+rX`", closed);
     else if (driver->registrations.count == 1 && !driver->located &&
-             is_from_variable(&listing->startup.settings, first))
+             is_from_variable(&startup->settings, first))
         return text_format(arena, "Correct or unset %s.", first->source);
+    if (startup->settings.vendors && startup->drivers.count == 1)
+        return text_format(
+            arena, "%s. To do without it, unset OCL_ICD_VENDORS, which makes it the only driver.",
+            fix);
     return text_format(arena, "%s. To do without it, %s.", fix,
-                       advice_to_hide(arena, listing, driver));
+                       advice_to_hide(arena, startup, driver));
 }
 
-static bool is_mended(const struct lab *lab, const struct driver *driver)
+/* A crash or a hang is always named, even if another fix happens to take the driver away. */
+static bool is_dealt_with(const struct lab *lab, const struct driver *driver)
 {
+    if (is_fatal(driver->facts.status) && !lab_has_explained(lab, driver))
+        return false;
     const struct driver *after = same_file_in(lab->now->drivers, driver);
     return !after || !driver_has_fault(after);
 }
 
 static void check_fault(struct arena *arena, struct listing *listing, const struct lab *lab,
-                        const struct driver *driver)
+                        const struct startup *startup, const struct driver *driver)
 {
     enum driver_status status = driver->facts.status;
     const struct settings *settings = &listing->startup.settings;
@@ -83,7 +90,7 @@ static void check_fault(struct arena *arena, struct listing *listing, const stru
         driver_sources(arena, driver), faults[status].finding, driver->facts.reason, quote,
         lab && is_fatal(status) ? untried_variables(arena, lab, driver) : "", effect);
     problem_add(arena, &listing->problems, faults[status].code, message,
-                fix_for(arena, listing, driver, *quote && status == DRIVER_CRASHED));
+                fix_for(arena, startup, driver, *quote && status == DRIVER_CRASHED));
 }
 
 /* How little is lost with a registration. A setting is taken back without root; a link may be all
@@ -162,16 +169,23 @@ static void check_one_build(struct arena *arena, struct listing *listing,
                           better->real_path, driver->real_path)
             : text_format(arena, "%s is left out: %s.", driver->real_path, driver->facts.reason),
         text_format(arena, "Uninstall the build that you do not use, or %s.",
-                    advice_to_hide(arena, listing, driver)));
+                    advice_to_hide(arena, &listing->startup, driver)));
 }
 
 void check_drivers(struct arena *arena, struct listing *listing, const struct lab *lab)
 {
     driver_order drivers = drivers_in_order(arena, listing);
     FOR_EACH (driver, drivers) {
-        if (driver_has_fault(*driver) && !(lab && is_mended(lab, *driver)))
-            check_fault(arena, listing, lab, *driver);
+        if (driver_has_fault(*driver) && !(lab && is_dealt_with(lab, *driver)))
+            check_fault(arena, listing, lab, &listing->startup, *driver);
         check_registered_once(arena, listing, *driver);
         check_one_build(arena, listing, *driver);
     }
+}
+
+void check_drivers_that_fixes_bring(struct arena *arena, const struct lab *lab)
+{
+    FOR_EACH (driver, lab->now->drivers)
+        if (is_fatal(driver->facts.status) && !same_file_in(lab->listing->startup.drivers, driver))
+            check_fault(arena, lab->listing, lab, lab->now, driver);
 }

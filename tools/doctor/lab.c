@@ -44,8 +44,7 @@ const char *lab_scratch_folder(struct arena *arena, struct lab *lab)
     return lab->scratch_folder;
 }
 
-/* An empty value can hide every device, so os_variable will not do. */
-static const char *own_variable(struct arena *arena, const char *name)
+const char *own_variable(struct arena *arena, const char *name)
 {
     const char *start = text_format(arena, "%s=", name);
     string_list variables = os_environment(arena);
@@ -211,4 +210,14 @@ void lab_accept(struct arena *arena, struct lab *lab, const struct startup *outc
     FOR_EACH (change, changes)
         *LIST_ADD(arena, lab->changes) = *change;
     lab->results.count = 0;
+}
+
+void lab_note_explained(struct arena *arena, struct lab *lab, const struct driver *driver)
+{
+    *LIST_ADD(arena, lab->explained) = driver->real_path;
+}
+
+bool lab_has_explained(const struct lab *lab, const struct driver *driver)
+{
+    return list_has(lab->explained, driver->real_path);
 }

@@ -20,6 +20,7 @@ struct lab {
 
     const struct startup *now; /* after the fixes given so far */
     change_list changes;       /* the variables that those set */
+    string_list explained;     /* the libraries of the drivers whose state a finding has named */
 
     LIST(struct lab_result {
         const char *experiment;
@@ -38,6 +39,9 @@ struct lab lab_open(struct arena *arena, struct listing *listing);
 void lab_close(struct lab *lab);
 /* One that drivers may write to until the lab closes; NULL if none can be made. */
 const char *lab_scratch_folder(struct arena *arena, struct lab *lab);
+/* This process's value, or NULL. Unlike os_variable it gives an empty one, which can hide every
+ * device. */
+const char *own_variable(struct arena *arena, const char *name);
 /* The value that the fixes so far leave it with, which may be empty; NULL if it is unset. */
 const char *lab_variable(struct arena *arena, const struct lab *lab, const char *name);
 /* Whether the driver read the variable, or may have done so unseen. */
@@ -53,3 +57,7 @@ const struct startup *lab_try(struct arena *arena, struct lab *lab, struct remed
 /* Later experiments start from there. */
 void lab_accept(struct arena *arena, struct lab *lab, const struct startup *outcome,
                 change_list changes);
+
+/* For a finding that names a driver's fault or its lack of devices, so that no other repeats it. */
+void lab_note_explained(struct arena *arena, struct lab *lab, const struct driver *driver);
+bool lab_has_explained(const struct lab *lab, const struct driver *driver);

@@ -2,6 +2,8 @@
 
 #include "base/pattern.h"
 #include "doctor/supply.h"
+#include "policy/classify.h"
+#include "policy/match.h"
 
 /* For a GPU with no address: whether the device is of that vendor, or like it not on PCI. */
 bool may_be(const struct candidate *candidate, const struct adapter *adapter)
@@ -19,12 +21,29 @@ bool may_be(const struct candidate *candidate, const struct adapter *adapter)
                                 : pci_is_at(&gpu->pci, &adapter->pci);
 }
 
-/* Hidden or not. Without a GPU: whether any is. */
-static bool is_offered(const struct startup *startup, const struct gpu *gpu)
+bool driver_offers(const struct startup *startup, const struct driver *driver,
+                   const struct gpu *gpu)
 {
     FOR_EACH (candidate, startup->candidates)
         if (candidate->device && is_gpu(candidate->kind) &&
-            (!gpu || may_be(candidate, &gpu->adapter)))
+            (!driver || candidate->driver == driver) && (!gpu || may_be(candidate, &gpu->adapter)))
+            return true;
+    return false;
+}
+
+static bool is_offered(const struct startup *startup, const struct gpu *gpu)
+{
+    return driver_offers(startup, NULL, gpu);
+}
+
+/* Whether `hide` names the GPU by its address or its id, so that no driver need offer it. */
+static bool is_unwanted(const struct startup *startup, const struct gpu *gpu)
+{
+    struct candidate expected = {.identity = gpu->adapter, .is_expected = true};
+    FOR_EACH (selector, startup->settings.rules.hide.selectors)
+        if (selector->terms.count == 1 &&
+            (selector_has(selector, TERM_PCI) || selector_has(selector, TERM_ID)) &&
+            selector_match(selector, &expected) == MATCH_YES)
             return true;
     return false;
 }
@@ -90,9 +109,10 @@ missing_list missing_gpus(struct arena *arena, const struct lab *lab)
     missing_list list = {0};
     FOR_EACH (gpu, gpus) {
         struct missing missing = with_drivers(arena, lab, gpu);
-        if (!is_offered(startup, gpu) && !is_for_others(startup, gpus, gpu) &&
-            !is_left_out_for_mig(startup, gpu) && !repeats_earlier(gpus, gpu) &&
-            !is_unopened(startup, missing.present) && !is_unopened(startup, missing.mesa))
+        if (!is_offered(startup, gpu) && !is_unwanted(startup, gpu) &&
+            !is_for_others(startup, gpus, gpu) && !is_left_out_for_mig(startup, gpu) &&
+            !repeats_earlier(gpus, gpu) && !is_unopened(startup, missing.present) &&
+            !is_unopened(startup, missing.mesa))
             *LIST_ADD(arena, list) = missing;
     }
     return list;
@@ -112,4 +132,27 @@ bool may_lack_gpu(struct arena *arena, const struct lab *lab, const struct drive
 bool lacks_gpu_in_wsl(const struct lab *lab)
 {
     return lab->system.is_wsl && !is_offered(lab->now, NULL);
+}
+
+const char *describe_gpu(struct arena *arena, const struct gpu *gpu)
+{
+    const struct adapter *ids = &gpu->adapter;
+    const struct known_vendor *vendor = known_vendor_with_id(ids->vendor_id);
+    if (!vendor)
+        return text_format(arena, "the %s GPU", gpu->kernel_driver);
+    if (gpu->share != GPU_GIVEN)
+        return text_format(arena, "any %s GPU", vendor->names[0]);
+    return text_format(arena, "the %s GPU %04x:%04x%s%s", vendor->names[0], ids->vendor_id,
+                       ids->device_id, ids->pci.known ? " at " : "",
+                       ids->pci.known ? pci_address_text(arena, &ids->pci) : "");
+}
+
+gpu_list gpus_of_maker(struct arena *arena, const struct lab *lab, enum vendor maker)
+{
+    gpu_list all = os_gpus(arena, &lab->system, lab->now->adapters), gpus = {0};
+    FOR_EACH (gpu, all)
+        if (classify_vendor_id(gpu->adapter.vendor_id) == maker && gpu->share != GPU_WITHHELD &&
+            may_have_driver(arena, gpu))
+            *LIST_ADD(arena, gpus) = *gpu;
+    return gpus;
 }

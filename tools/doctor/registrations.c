@@ -42,6 +42,20 @@ static void check_list_of_folders(struct arena *arena, struct lab *lab)
                 fix ? fix : "Unset it, and put the list in CLSHIM_SEARCH.");
 }
 
+static bool any_driver_is_fatal(const struct startup *startup)
+{
+    FOR_EACH (driver, startup->drivers)
+        if (is_fatal(driver->facts.status))
+            return true;
+    return false;
+}
+
+static bool brings_gpu(struct arena *arena, struct lab *lab, struct remedy remedy)
+{
+    const struct startup *after = lab_try(arena, lab, remedy);
+    return after && driver_offers(after, NULL, NULL);
+}
+
 /* The variable may be what brings another driver, and then both are to be read. */
 static void check_set_aside(struct arena *arena, struct lab *lab)
 {
@@ -54,6 +68,9 @@ static void check_set_aside(struct arena *arena, struct lab *lab)
         arena, "%s=\"%s\" sets the system's drivers aside, and their devices with them.",
         change.name, settings->vendors ? settings->vendors : settings->vendor_path);
     struct remedy remedy = {.changes = {&change, .count = 1}};
+    /* The CPU is no substitute for a driver that the user chose, and that has failed. */
+    if (any_driver_is_fatal(lab->now) && !brings_gpu(arena, lab, remedy))
+        return;
     const char *fix = prescribe(arena, lab, remedy);
     if (!fix) {
         string_list defaults = {0};
@@ -69,7 +86,14 @@ static void check_set_aside(struct arena *arena, struct lab *lab)
 void check_vendor_variables(struct arena *arena, struct lab *lab)
 {
     check_list_of_folders(arena, lab);
-    check_set_aside(arena, lab);
+    if (!any_driver_is_fatal(lab->now))
+        check_set_aside(arena, lab);
+}
+
+void check_vendor_variables_after_crash(struct arena *arena, struct lab *lab)
+{
+    if (any_driver_is_fatal(&lab->listing->startup))
+        check_set_aside(arena, lab);
 }
 
 /* With the default folders too: a driver that a variable only sets aside is registered. */

@@ -28,7 +28,7 @@ static void remark_on_speed(struct arena *arena, struct listing *listing,
         fix = "Try another release of the driver.";
     if (has_other_devices(listing, driver))
         fix = text_format(arena, "%s If programs do not need it, %s.", fix,
-                          advice_to_hide(arena, listing, driver));
+                          advice_to_hide(arena, &listing->startup, driver));
     problem_add(arena, &listing->remarks, REMARK_SLOW_DRIVER,
                 text_format(arena, "Driver %s took %.1f s to start, and programs wait for it.",
                             driver_label(arena, driver), driver->facts.load_ms / 1000.0),

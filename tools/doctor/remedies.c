@@ -1,6 +1,7 @@
 #include "doctor/remedies.h"
 
 #include "doctor/advice.h"
+#include "doctor/commands.h"
 #include "os/process.h"
 
 #include <string.h>
@@ -36,18 +37,18 @@ const char *harm_of(struct arena *arena, const struct startup *before, const str
     FOR_EACH (ranked, before->ranking.devices)
         if (count_alike(after, &ranked->candidate) < count_alike(before, &ranked->candidate))
             return text_format(arena, "loses %s", candidate_name(arena, &ranked->candidate));
-    const struct ranked_device *first = after->ranking.devices.items, *best = NULL;
-    if (before->ranking.devices.count)
-        best = counterpart(after, &before->ranking.devices.items[0].candidate);
-    if (!best || first->class <= best->class || rules_tell_apart(first, best))
-        return NULL;
-    return text_format(arena, "puts %s before %s", candidate_name(arena, &first->candidate),
-                       candidate_name(arena, &best->candidate));
+    return NULL;
 }
 
-/* A second driver for a GPU is a gain only if it is the better one. */
+/* A second driver for a GPU is a gain only if it is the better one, or if a rule asks for it. */
 static bool gains(const struct startup *before, const struct startup *after)
 {
+    if (!rule_is_met(before, &before->settings.rules.prefer) &&
+        rule_is_met(after, &after->settings.rules.prefer))
+        return true;
+    if (!rule_is_met(before, &before->settings.rules.only) &&
+        rule_is_met(after, &after->settings.rules.only))
+        return true;
     const ranked_list lists[] = {after->ranking.devices, after->ranking.hidden};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         FOR_EACH (ranked, lists[i]) {
@@ -63,18 +64,6 @@ static bool gains(const struct startup *before, const struct startup *after)
     return false;
 }
 
-static const char *commands_for(struct arena *arena, const struct lab *lab, change_list changes)
-{
-    if (!lab->system.flatpak)
-        return commands_to_change(arena, changes);
-    string_list options = {0};
-    FOR_EACH (change, changes)
-        *LIST_ADD(arena, options) =
-            change->value ? text_format(arena, "--env=%s=%s", change->name, change->value)
-                          : text_format(arena, "--unset-env=%s", change->name);
-    return text_format(arena, "`%s`", command_for_flatpak(arena, &lab->system, options));
-}
-
 static const char *lines_to_register(struct arena *arena, installed_list drivers)
 {
     string_list sections = {0};
@@ -88,11 +77,12 @@ static const char *lines_to_register(struct arena *arena, installed_list drivers
 
 const char *remedy_text(struct arena *arena, const struct lab *lab, struct remedy remedy)
 {
+    const char *commands = commands_for(arena, lab, remedy.changes),
+               *note = note_on_environment(arena, lab, remedy.changes);
     if (!remedy.to_register.count)
-        return text_format(arena, "Run %s.", commands_for(arena, lab, remedy.changes));
+        return text_format(arena, "Run %s.%s", commands, note);
     const char *lines = lines_to_register(arena, remedy.to_register);
-    return remedy.changes.count ? text_format(arena, "Add %s, and run %s.", lines,
-                                              commands_for(arena, lab, remedy.changes))
+    return remedy.changes.count ? text_format(arena, "Add %s, and run %s.%s", lines, commands, note)
                                 : text_format(arena, "Add %s.", lines);
 }
 
@@ -132,7 +122,7 @@ const char *prescribe(struct arena *arena, struct lab *lab, struct remedy remedy
         return NULL;
     const char *text = remedy_text(arena, lab, remedy);
     if (remedy.to_register.count) {
-        /* That variable also raises its drivers. */
+        /* That variable also puts its drivers first within their class. */
         struct remedy quick = by_variable(arena, lab, remedy);
         const struct startup *outcome = lab_try(arena, lab, quick);
         if (outcome && have_same_first(outcome, after) && !harm_of(arena, after, outcome)) {

@@ -3,10 +3,10 @@
 
 #include "doctor/lab.h"
 
-/* The fix in whole sentences, if it was tried and it gains a device or registers an adopted driver,
- * loses no device and leaves the best one first. The lab then goes on from it. Else NULL. */
+/* The fix in whole sentences, if it was tried, loses no device, and gains a device, meets a rule or
+ * registers an adopted driver. The lab then goes on from it. Otherwise NULL. */
 const char *prescribe(struct arena *arena, struct lab *lab, struct remedy remedy);
-/* "loses NAME" or "puts NAME before NAME"; NULL if it does neither. */
+/* "loses NAME", or NULL if no device is lost. */
 const char *harm_of(struct arena *arena, const struct startup *before, const struct startup *after);
 /* What to do, with no word on whether it works. */
 const char *remedy_text(struct arena *arena, const struct lab *lab, struct remedy remedy);

@@ -2,9 +2,14 @@
 #include "doctor/checks.h"
 
 #include "doctor/advice.h"
+#include "doctor/help.h"
+#include "doctor/mesa.h"
+#include "doctor/remedies.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "policy/explain.h"
+
+#include <string.h>
 
 /* The device that a rule misses may belong to one of these. */
 static const char *unopened_drivers(struct arena *arena, const struct startup *startup)
@@ -30,23 +35,48 @@ static const char *fix_for(struct arena *arena, const struct rule *rule, problem
                        rule->origin);
 }
 
-static void check_rule(struct arena *arena, const struct startup *startup, const char *key,
-                       const struct rule *rule, problem_list *problems)
+static const struct rule *rule_of(const struct startup *startup, const char *key)
 {
-    FOR_EACH (ranked, startup->ranking.devices)
-        if (rule == &startup->settings.rules.prefer ? ranked->preferred_by : ranked->kept_by)
-            return;
-    if (rule->selectors.count)
-        problem_add(arena, problems, PROBLEM_UNMATCHED_RULE,
-                    text_format(arena, "%s: \"%s\" (%s) matches no visible device.%s", rule->origin,
-                                key, rule_text(arena, rule), unopened_drivers(arena, startup)),
-                    fix_for(arena, rule, *problems));
+    return strcmp(key, "prefer") == 0 ? &startup->settings.rules.prefer
+                                      : &startup->settings.rules.only;
 }
 
-void check_rules(struct arena *arena, const struct startup *startup, problem_list *problems)
+/* rusticl offers nothing until it is told to. NULL if its GPUs and its CPU do not meet the rule. */
+static const char *fix_by_enabling_mesa(struct arena *arena, struct lab *lab, const char *key)
 {
-    check_rule(arena, startup, "prefer", &startup->settings.rules.prefer, problems);
-    check_rule(arena, startup, "only", &startup->settings.rules.only, problems);
+    const string_list choices[] = {mesa_words_for_gpus(arena, lab),
+                                   text_split(arena, MESA_CPU_WORD, ",")};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        struct remedy remedy = remedy_to_enable(arena, lab, choices[i]);
+        const struct startup *after = remedy.changes.count ? lab_try(arena, lab, remedy) : NULL;
+        if (after && rule_is_met(after, rule_of(after, key)))
+            return prescribe(arena, lab, remedy);
+    }
+    return NULL;
+}
+
+static void check_rule(struct arena *arena, struct listing *listing, struct lab *lab,
+                       const char *key)
+{
+    const struct startup *startup = lab ? lab->now : &listing->startup;
+    const struct rule *rule = rule_of(startup, key);
+    if (rule_is_met(startup, rule))
+        return;
+    const char *fix = lab ? fix_by_enabling_mesa(arena, lab, key) : NULL;
+    const char *cause =
+        fix ? text_format(arena, " Mesa's %s has one, but %s does not name it.",
+                          mesas_driver()->name, help_for(mesas_driver())->enabled_by)
+            : unopened_drivers(arena, startup);
+    problem_add(arena, &listing->problems, PROBLEM_UNMATCHED_RULE,
+                text_format(arena, "%s: \"%s\" (%s) matches no visible device.%s", rule->origin,
+                            key, rule_text(arena, rule), cause),
+                fix ? fix : fix_for(arena, rule, listing->problems));
+}
+
+void check_rules(struct arena *arena, struct listing *listing, struct lab *lab)
+{
+    check_rule(arena, listing, lab, "prefer");
+    check_rule(arena, listing, lab, "only");
 }
 
 void check_named_paths(struct arena *arena, struct listing *listing)

@@ -47,7 +47,7 @@ static struct suspects suspects_for(struct arena *arena, const struct lab *lab,
                                     const struct driver *driver)
 {
     struct suspects suspects = {{0}, {0}};
-    /* check_gpus adds to that one, which loses nothing. */
+    /* Skip RUSTICL_ENABLE: check_gpus extends it. */
     const char *enabler = driver_has_fault(driver) ? NULL : help_of(driver)->enabled_by;
     string_list variables = os_environment(arena);
     FOR_EACH (variable, variables) {
@@ -169,9 +169,11 @@ static void report(struct arena *arena, struct lab *lab, const struct driver *dr
             arena,
             "If the scheduler set that, leave it, and ask it for the GPUs that you need. Else: %s",
             fix);
-    if (fix)
-        problem_add(arena, may_be_meant ? &lab->listing->remarks : &lab->listing->problems,
-                    PROBLEM_DRIVER_VARIABLE, message, fix);
+    if (!fix)
+        return;
+    problem_add(arena, may_be_meant ? &lab->listing->remarks : &lab->listing->problems,
+                PROBLEM_DRIVER_VARIABLE, message, fix);
+    lab_note_explained(arena, lab, driver);
 }
 
 /* PoCL offers nothing if it cannot make its cache. */
@@ -201,15 +203,8 @@ static bool check_writable_cache(struct arena *arena, struct lab *lab, const str
             "Run `export %s=\"$(mktemp -d)\"`, or name a directory that lasts. Tried: that works.",
             cache_variable));
     lab_accept(arena, lab, after, cure);
+    lab_note_explained(arena, lab, driver);
     return true;
-}
-
-static bool offers_gpu(const struct startup *startup, const struct driver *driver)
-{
-    FOR_EACH (candidate, startup->candidates)
-        if (candidate->driver == driver && candidate->device && is_gpu(candidate->kind))
-            return true;
-    return false;
 }
 
 /* The system need not know of a GPU, as in some sandboxes. So a driver with no device is always
@@ -219,7 +214,7 @@ static void check_driver(struct arena *arena, struct lab *lab, const struct driv
     bool is_empty = !facts_device_count(&driver->facts);
     bool is_amiss =
         driver_has_fault(driver) || (is_empty && !lab->now->ranking.devices.count) ||
-        ((is_empty || offers_gpu(lab->now, driver)) && may_lack_gpu(arena, lab, driver));
+        ((is_empty || driver_offers(lab->now, driver, NULL)) && may_lack_gpu(arena, lab, driver));
     if (!is_amiss && !is_empty)
         return;
     if (check_writable_cache(arena, lab, driver))

@@ -210,6 +210,23 @@ void print_table(const struct page *page)
     }
 }
 
+/* What to say when there is no problem. It claims no more of a program than was tried. */
+static const char *all_clear(struct arena *arena, const struct listing *listing)
+{
+    const char *first = candidate_name(arena, &listing->startup.ranking.devices.items[0].candidate);
+    if (!listing->app)
+        return text_format(arena, "No problems found. Programs get %s first.", first);
+    FOR_EACH (remark, listing->remarks)
+        if (remark->code == REMARK_PROGRAM_NOT_TRIED)
+            return text_format(
+                arena, "%s was not tried. The drivers work alone, and its settings put %s first.",
+                listing->app, first);
+    return text_format(
+        arena,
+        "No problems found. The drivers work beside the libraries that %s links, and its settings put %s first.",
+        listing->app, first);
+}
+
 void print_problems(const struct page *page)
 {
     struct arena *arena = page->arena;
@@ -223,10 +240,7 @@ void print_problems(const struct page *page)
     if (count)
         buffer_format(arena, out, "%zu problem%s found.\n", count, count == 1 ? "" : "s");
     else
-        buffer_format(arena, out, "No problems found. Programs get %s first.\n",
-                      text_printable(
-                          arena, candidate_name(
-                                     arena, &listing->startup.ranking.devices.items[0].candidate)));
+        buffer_format(arena, out, "%s\n", text_printable(arena, all_clear(arena, listing)));
     FOR_EACH (remark, listing->remarks)
         buffer_format(arena, out, "\nRemark, %s: %s\n  Fix: %s\n", problem_code_word(remark->code),
                       text_printable(arena, remark->message), text_printable(arena, remark->fix));

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,22 +36,33 @@ static const char *output_of(struct arena *arena, string_list command)
     return output.bytes;
 }
 
-/* A line of ldd's is "NAME => PATH (ADDRESS)" or "PATH (ADDRESS)". */
+/* Runs a command that prints as ldd does: "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)". */
+static linked_list libraries_listed_by(struct arena *arena, string_list command)
+{
+    linked_list libraries = {0};
+    string_list lines = text_split(arena, output_of(arena, command), "\n");
+    FOR_EACH (line, lines) {
+        const char *arrow = strstr(*line, " => "), *address = strstr(*line, " (0x");
+        const char *start = arrow ? arrow + strlen(" => ") : *line;
+        if (address && address > start)
+            *LIST_ADD(arena, libraries) = (struct linked_library){
+                text_format(arena, "%.*s", (int)((arrow ? arrow : address) - *line), *line),
+                text_format(arena, "%.*s", (int)(address - start), start)};
+    }
+    return libraries;
+}
+
 static const char *listed_loader(struct arena *arena, const char *executable, const char *preload)
 {
     const char *given = os_variable(arena, "LD_PRELOAD");
     const char *words[] = {"env",
                            text_format(arena, "LD_PRELOAD=%s %s", given ? given : "", preload),
                            "ldd", executable};
-    string_list lines =
-        text_split(arena, output_of(arena, (string_list){words, .count = COUNT_OF(words)}), "\n");
-    FOR_EACH (line, lines) {
-        const char *arrow = strstr(*line, " => "), *address = strstr(*line, " (0x");
-        const char *start = arrow ? arrow + strlen(" => ") : *line;
-        const char *path = address ? text_format(arena, "%.*s", (int)(address - start), start) : "";
-        if (nocase_starts_with(text_file_name(path), "libOpenCL"))
-            return path;
-    }
+    linked_list libraries =
+        libraries_listed_by(arena, (string_list){words, .count = COUNT_OF(words)});
+    FOR_EACH (library, libraries)
+        if (nocase_starts_with(text_file_name(library->path), "libOpenCL"))
+            return library->path;
     return NULL;
 }
 
@@ -74,4 +86,30 @@ const char *os_loader_brought_by(struct arena *arena, const char *executable)
             return NULL;
     }
     return loader;
+}
+
+linked_list os_linked_libraries(struct arena *arena, const char *file)
+{
+    const char *words[] = {"ldd", file};
+    return libraries_listed_by(arena, (string_list){words, .count = COUNT_OF(words)});
+}
+
+/* This calls the linker itself: ldd is a script, and LD_PRELOAD would run the driver in its shell.
+ */
+linked_list os_linked_libraries_with(struct arena *arena, const char *executable,
+                                     const char *driver)
+{
+    const char *linker = os_library_holding(arena, (const void *)getauxval(AT_BASE));
+    const char *words[] = {linker, "--list", "--preload", driver, executable};
+    return linker ? libraries_listed_by(arena, (string_list){words, .count = COUNT_OF(words)})
+                  : (linked_list){0};
+}
+
+bool os_link_libraries(struct arena *arena, linked_list libraries, const char *folder)
+{
+    FOR_EACH (library, libraries)
+        if (symlink(os_absolute_path(arena, library->path),
+                    path_join(arena, folder, library->name)) != 0)
+            return false;
+    return true;
 }
