@@ -34,8 +34,8 @@ def the_tool_goes_by_its_name_when_it_is_on_the_path(m):
 def a_harmful_variable_is_taken_out_of_the_config(m, section):
     healthy(m, CPU)
     m.environment["CLSHIM_CONFIG"] = None
-    m.driver("fussy", "if MASK platforms-error -1001", simple("card"))
-    m.run("clshim-set", *section.split(), "env", "MASK=1")
+    m.driver("fussy", "if CUDA_VISIBLE_DEVICES platforms-error -1001", simple("card"))
+    m.run("clshim-set", *section.split(), "env", "CUDA_VISIBLE_DEVICES=9")
     (problem,) = m.report("--doctor", "--app", "client")["problems"]
     assert "--unset env" in problem["fix"], problem
     obey(m, problem["fix"])
