@@ -81,7 +81,7 @@ _clshim_list() {
 
 _clshim_set() {
     local -a words
-    local i key='' keys='prefer only hide env layer search probe probe_timeout log log_file'
+    local i key='' keys='prefer only hide env sharing layer search probe probe_timeout log log_file'
     COMPREPLY=()
     _clshim_words
     for ((i = 1; i < ${#words[@]} - 1; i++)); do

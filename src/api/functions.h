@@ -149,7 +149,7 @@ CL_FUNCTION(clGetGLContextInfoKHR, V1_0, LOADER, CODE, cl_int, const cl_context_
     cl_gl_context_info, size_t, void *, size_t *)
 
 /* cl_khr_d3d10_sharing */
-CL_FUNCTION(clGetDeviceIDsFromD3D10KHR, HIDDEN, PLATFORM, CODE, cl_int, cl_platform_id, cl_uint,
+CL_FUNCTION(clGetDeviceIDsFromD3D10KHR, HIDDEN, LOADER, CODE, cl_int, cl_platform_id, cl_uint,
     void *, cl_uint, cl_uint, cl_device_id *, cl_uint *)
 CL_FUNCTION(clCreateFromD3D10BufferKHR, HIDDEN, OBJECT, ERRCODE, cl_mem, cl_context, cl_mem_flags,
     void *, cl_int *)
@@ -222,7 +222,7 @@ CL_FUNCTION(clCreateFromGLTexture, V1_2, OBJECT, ERRCODE, cl_mem, cl_context, cl
     cl_GLenum, cl_GLint, cl_GLuint, cl_int *)
 
 /* cl_khr_d3d11_sharing, cl_khr_dx9_media_sharing */
-CL_FUNCTION(clGetDeviceIDsFromD3D11KHR, HIDDEN, PLATFORM, CODE, cl_int, cl_platform_id, cl_uint,
+CL_FUNCTION(clGetDeviceIDsFromD3D11KHR, HIDDEN, LOADER, CODE, cl_int, cl_platform_id, cl_uint,
     void *, cl_uint, cl_uint, cl_device_id *, cl_uint *)
 CL_FUNCTION(clCreateFromD3D11BufferKHR, HIDDEN, OBJECT, ERRCODE, cl_mem, cl_context, cl_mem_flags,
     void *, cl_int *)
@@ -236,7 +236,7 @@ CL_FUNCTION(clEnqueueAcquireD3D11ObjectsKHR, HIDDEN, OBJECT, CODE, cl_int, cl_co
     cl_uint, const cl_mem *, cl_uint, const cl_event *, cl_event *)
 CL_FUNCTION(clEnqueueReleaseD3D11ObjectsKHR, HIDDEN, OBJECT, CODE, cl_int, cl_command_queue,
     cl_uint, const cl_mem *, cl_uint, const cl_event *, cl_event *)
-CL_FUNCTION(clGetDeviceIDsFromDX9MediaAdapterKHR, HIDDEN, PLATFORM, CODE, cl_int, cl_platform_id,
+CL_FUNCTION(clGetDeviceIDsFromDX9MediaAdapterKHR, HIDDEN, LOADER, CODE, cl_int, cl_platform_id,
     cl_uint, cl_uint *, void *, cl_uint, cl_uint, cl_device_id *, cl_uint *)
 CL_FUNCTION(clEnqueueAcquireDX9MediaSurfacesKHR, HIDDEN, OBJECT, CODE, cl_int, cl_command_queue,
     cl_uint, const cl_mem *, cl_uint, const cl_event *, cl_event *)

@@ -1,53 +1,28 @@
 /* The calls whose first argument is no object: their driver is in a list, or among properties. */
 #include "dispatch/tables.h"
 #include "entry/context_log.h"
-#include "entry/loader_calls.h"
 #include "entry/current.h"
+#include "entry/loader_calls.h"
+#include "entry/properties.h"
+#include "entry/sharing.h"
 
 #include <string.h>
 
-/* Far more than there are properties to name. */
-enum { MAX_PROPERTIES = 64 };
-
-struct platform_properties {
-    cl_platform_id platform;
-    bool has_others; /* that may bear on the devices, such as an OpenGL context to share with */
-    bool is_clear;   /* from the list as given, the driver would know which platform is meant */
-    const cl_context_properties *with_name; /* the program's list, or else the copy */
-    cl_context_properties copy[2 * (MAX_PROPERTIES + 1) + 1];
-};
-
-static cl_int find_platform(const cl_context_properties *given, struct platform_properties *found)
+static cl_context create_on(const cl_context_properties *properties, cl_uint num_devices,
+                            const cl_device_id *devices, context_callback notify, void *user_data,
+                            cl_int *errcode_ret)
 {
-    size_t length = 0;
-    found->platform = NULL;
-    found->has_others = false;
-    for (const cl_context_properties *property = given; property && *property; property += 2) {
-        if (*property == CL_CONTEXT_PLATFORM) {
-            found->platform = found->platform ? found->platform : (cl_platform_id)property[1];
-            if (!found->platform)
-                return CL_INVALID_PLATFORM;
-            continue;
-        }
-        if (length == 2 * (size_t)MAX_PROPERTIES)
-            return CL_INVALID_PROPERTY;
-        found->has_others |= *property != CL_CONTEXT_INTEROP_USER_SYNC;
-        found->copy[length++] = property[0];
-        found->copy[length++] = property[1];
-    }
-    found->is_clear = found->platform != NULL;
-    found->with_name = found->platform ? given : found->copy;
-    found->platform = platform_or_default(found->platform);
-    found->copy[length++] = CL_CONTEXT_PLATFORM;
-    found->copy[length++] = (cl_context_properties)found->platform;
-    found->copy[length] = 0;
-
-    const struct view *view = current_view();
-    const struct visible_platform *visible = view ? view_find(view, found->platform) : NULL;
-    /* A loader beneath us would take its own default platform. */
-    if (visible && !current_is_layer())
-        found->is_clear |= visible->index == 0;
-    return found->platform && (!view || visible) ? CL_SUCCESS : CL_INVALID_PLATFORM;
+    FUNCTION_TYPE(clCreateContext) create = NEXT_FUNCTION(devices[0], clCreateContext);
+    if (!create)
+        return fail_with(errcode_ret, CL_INVALID_OPERATION);
+    /* A program that got the device through `sharing` still names the platform that it asked. */
+    cl_platform_id own = sharing_platform_of(devices[0]);
+    cl_platform_id named =
+        own ? (cl_platform_id)property_value(properties, CL_CONTEXT_PLATFORM) : NULL;
+    struct property_list copy;
+    if (named && named != own && with_platform(properties, own, &copy))
+        properties = copy.items;
+    return log_context(create(properties, num_devices, devices, notify, user_data, errcode_ret));
 }
 
 cl_context CL_API_CALL loader_clCreateContext(const cl_context_properties *properties,
@@ -59,10 +34,11 @@ cl_context CL_API_CALL loader_clCreateContext(const cl_context_properties *prope
         return fail_with(errcode_ret, CL_INVALID_VALUE);
     if (!devices[0])
         return fail_with(errcode_ret, CL_INVALID_DEVICE);
-    FUNCTION_TYPE(clCreateContext) create = NEXT_FUNCTION(devices[0], clCreateContext);
-    if (!create)
-        return fail_with(errcode_ret, CL_INVALID_OPERATION);
-    return log_context(create(properties, num_devices, devices, notify, user_data, errcode_ret));
+    cl_context context =
+        create_on(properties, num_devices, devices, notify, user_data, errcode_ret);
+    if (!context)
+        sharing_advise_rule(properties, devices[0]);
+    return context;
 }
 
 /* Narrows the choice to what the driver took. True if the context is right as it is.
@@ -92,53 +68,56 @@ static bool heed_driver(cl_context context, const struct platform_properties *fo
     return allowed == count && (found->has_others || (choice->same_order && found->is_clear));
 }
 
-cl_context CL_API_CALL loader_clCreateContextFromType(const cl_context_properties *properties,
-                                                      cl_device_type type, context_callback notify,
-                                                      void *user_data, cl_int *errcode_ret)
+static cl_context create_by_type(const cl_context_properties *properties,
+                                 const struct platform_properties *found, cl_device_type type,
+                                 context_callback notify, void *user_data, cl_int *errcode_ret)
 {
-    struct platform_properties found;
-    cl_int status = find_platform(properties, &found);
-    if (status != CL_SUCCESS)
-        return fail_with(errcode_ret, status);
     struct choice choice;
-    status = choose_by_type(current_view(), found.platform, type, true, &choice);
+    cl_int status = choose_by_type(current_view(), found->platform, type, true, &choice);
 
     /* A context reports its properties, so wherever it can be, it is made from the list as given.
      */
     FUNCTION_TYPE(clCreateContextFromType) create =
-        NEXT_FUNCTION(found.platform, clCreateContextFromType);
-    const cl_context_properties *for_driver = found.is_clear ? properties : found.with_name;
+        NEXT_FUNCTION(found->platform, clCreateContextFromType);
+    const cl_context_properties *for_driver = found->is_clear ? properties : found->with_platform;
     if (status == ASK_THE_DRIVER)
         return create ? log_context(create(for_driver, type, notify, user_data, errcode_ret))
                       : fail_with(errcode_ret, CL_INVALID_OPERATION);
     if (status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND)
         return fail_with(errcode_ret, status);
-    if (create && (choice.same_devices || (found.has_others && choice.count))) {
+    if (create && (choice.same_devices || (found->has_others && choice.count))) {
         cl_context context = create(for_driver, type, notify, user_data, errcode_ret);
-        if (context ? heed_driver(context, &found, &choice)
-                    : choice.same_devices && for_driver == found.with_name)
+        if (context ? heed_driver(context, found, &choice)
+                    : choice.same_devices && for_driver == found->with_platform)
             return log_context(context);
         FUNCTION_TYPE(clReleaseContext) release =
             context ? NEXT_FUNCTION(context, clReleaseContext) : NULL;
         if (release)
             release(context);
     }
-    return choice.count ? loader_clCreateContext(properties, choice.count, choice.devices, notify,
-                                                 user_data, errcode_ret)
-                        : fail_with(errcode_ret, status);
+    return choice.count
+               ? create_on(properties, choice.count, choice.devices, notify, user_data, errcode_ret)
+               : fail_with(errcode_ret, status);
 }
 
-cl_int CL_API_CALL loader_clGetGLContextInfoKHR(const cl_context_properties *properties,
-                                                cl_gl_context_info name, size_t size, void *value,
-                                                size_t *size_ret)
+cl_context CL_API_CALL loader_clCreateContextFromType(const cl_context_properties *properties,
+                                                      cl_device_type type, context_callback notify,
+                                                      void *user_data, cl_int *errcode_ret)
 {
-    struct platform_properties found;
-    cl_int status = find_platform(properties, &found);
+    struct platform_properties asked;
+    cl_int status = find_platform(properties, &asked);
     if (status != CL_SUCCESS)
-        return status;
-    FUNCTION_TYPE(clGetGLContextInfoKHR)
-    get_info = NEXT_FUNCTION(found.platform, clGetGLContextInfoKHR);
-    return get_info ? get_info(found.with_name, name, size, value, size_ret) : CL_INVALID_OPERATION;
+        return fail_with(errcode_ret, status);
+    cl_context context = create_by_type(properties, &asked, type, notify, user_data, errcode_ret);
+    if (context)
+        return context;
+    struct graphics_query query = graphics_query_for(properties);
+    struct choice shared;
+    bool is_default = type == CL_DEVICE_TYPE_DEFAULT;
+    if (!sharing_follow(&query, is_default ? CL_DEVICE_TYPE_ALL : type, &shared))
+        return NULL;
+    return create_on(asked.with_platform, is_default ? 1 : shared.count, shared.devices, notify,
+                     user_data, errcode_ret);
 }
 
 cl_int CL_API_CALL loader_clWaitForEvents(cl_uint num_events, const cl_event *events)

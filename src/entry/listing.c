@@ -2,11 +2,12 @@
 #include "entry/loader_calls.h"
 #include "entry/current.h"
 #include "entry/gate.h"
+#include "entry/sharing.h"
 #include "view/naming.h"
 
 #include <string.h>
 
-static bool has_room_for_answer(cl_uint num_entries, const void *entries, const cl_uint *count)
+bool has_room_for_answer(cl_uint num_entries, const void *entries, const cl_uint *count)
 {
     return entries ? num_entries > 0 : count != NULL;
 }
@@ -20,6 +21,8 @@ cl_int CL_API_CALL loader_clGetPlatformIDs(cl_uint num_entries, cl_platform_id *
     cl_uint count = view ? (cl_uint)view->platforms.count : 0;
     for (cl_uint i = 0; platforms && i < num_entries && i < count; i++)
         platforms[i] = view->platforms.items[i].open.handle;
+    if (platforms)
+        sharing_note_platforms(count < num_entries ? count : num_entries);
     if (num_platforms)
         *num_platforms = count;
     if (!view)
@@ -27,8 +30,8 @@ cl_int CL_API_CALL loader_clGetPlatformIDs(cl_uint num_entries, cl_platform_id *
     return count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
-static cl_int deliver(cl_int status, const struct choice *choice, cl_uint num_entries,
-                      cl_device_id *devices, cl_uint *num_devices)
+cl_int give_devices(cl_int status, const struct choice *choice, cl_uint num_entries,
+                    cl_device_id *devices, cl_uint *num_devices)
 {
     cl_uint count = status == CL_SUCCESS ? choice->count : 0;
     for (cl_uint i = 0; devices && i < num_entries && i < count; i++)
@@ -49,7 +52,7 @@ cl_int CL_API_CALL loader_clGetDeviceIDs(cl_platform_id platform, cl_device_type
     cl_int status = choose_by_type(current_view(), platform, type, false, &choice);
     if (status != ASK_THE_DRIVER)
         return has_room_for_answer(num_entries, devices, num_devices)
-                   ? deliver(status, &choice, num_entries, devices, num_devices)
+                   ? give_devices(status, &choice, num_entries, devices, num_devices)
                    : CL_INVALID_VALUE;
     FUNCTION_TYPE(clGetDeviceIDs) get_devices = NEXT_FUNCTION(platform, clGetDeviceIDs);
     return get_devices ? get_devices(platform, type, num_entries, devices, num_devices)
@@ -67,7 +70,7 @@ static cl_int CL_API_CALL select_devices(const char *selectors, cl_uint num_entr
     struct choice choice;
     cl_int status = view ? choose_by_selectors(view, selectors, &choice) : CL_DEVICE_NOT_FOUND;
     gate_leave();
-    return deliver(status, &choice, num_entries, devices, num_devices);
+    return give_devices(status, &choice, num_entries, devices, num_devices);
 }
 
 static cl_int CL_API_CALL get_device_info(cl_device_id device, cl_uint name, size_t size,

@@ -109,6 +109,12 @@ static cl_int own_clUnloadPlatformCompiler(cl_platform_id platform)
       context_callback, void *, cl_int *)                                                          \
     X(loader, clGetGLContextInfoKHR, cl_int, const cl_context_properties *, cl_gl_context_info,    \
       size_t, void *, size_t *)                                                                    \
+    X(loader, clGetDeviceIDsFromD3D10KHR, cl_int, cl_platform_id, cl_uint, void *, cl_uint,        \
+      cl_uint, cl_device_id *, cl_uint *)                                                          \
+    X(loader, clGetDeviceIDsFromD3D11KHR, cl_int, cl_platform_id, cl_uint, void *, cl_uint,        \
+      cl_uint, cl_device_id *, cl_uint *)                                                          \
+    X(loader, clGetDeviceIDsFromDX9MediaAdapterKHR, cl_int, cl_platform_id, cl_uint, cl_uint *,    \
+      void *, cl_uint, cl_uint, cl_device_id *, cl_uint *)                                         \
     X(own, clGetPlatformInfo, cl_int, cl_platform_id, cl_platform_info, size_t, void *, size_t *)  \
     X(own, clUnloadPlatformCompiler, cl_int, cl_platform_id)                                       \
     X(own, clGetExtensionFunctionAddress, void *, const char *)                                    \

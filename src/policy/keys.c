@@ -129,6 +129,19 @@ static void assign_layer(struct arena *arena, struct assignment *to)
         refuse(arena, to, "on or off");
 }
 
+static void assign_sharing(struct arena *arena, struct assignment *to)
+{
+    static const char *const words[] = {
+        [SHARING_AUTO] = "auto", [SHARING_FOLLOW] = "follow", [SHARING_OFF] = "off"};
+    for (enum sharing sharing = SHARING_AUTO; sharing <= SHARING_OFF; sharing++) {
+        if (nocase_equal(to->value, words[sharing])) {
+            to->settings->sharing = sharing;
+            return;
+        }
+    }
+    refuse(arena, to, "auto, follow or off");
+}
+
 static void assign_probe_timeout(struct arena *arena, struct assignment *to)
 {
     enum { ONE_DAY = 86400 };
@@ -270,6 +283,7 @@ const struct key keys[KEY_COUNT] = {
     {"only", "CLSHIM_ONLY", RULE_KEYS, assign_only},
     {"hide", "CLSHIM_HIDE", RULE_KEYS, assign_hide},
     {ADDING_KEY, "", RULE_KEYS, assign_also_hidden},
+    {"sharing", "CLSHIM_SHARING", RULE_KEYS, assign_sharing},
     {"layer", "CLSHIM_LAYER", RULE_KEYS, assign_layer},
     {"log", "CLSHIM_LOG", RULE_KEYS, assign_log},
     {"log_file", "CLSHIM_LOG_FILE", LOADING_KEYS, assign_log_file},

@@ -25,7 +25,7 @@ struct key {
     void (*assign)(struct arena *arena, struct assignment *assignment);
 };
 
-enum { KEY_COUNT = 14 };
+enum { KEY_COUNT = 15 };
 extern const struct key keys[KEY_COUNT];
 
 /* What a line sets, and a later line may replace: the key's name, or "env NAME". */

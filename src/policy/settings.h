@@ -77,11 +77,14 @@ struct own_folder {
     const char *vendors, *libraries;
 };
 
+enum sharing { SHARING_AUTO, SHARING_FOLLOW, SHARING_OFF };
+
 struct settings {
     struct rules rules;
     string_list search;
     struct rule also_hidden; /* from `hide +=`, until it joins the rule */
     bool probe, layer;
+    enum sharing sharing;
     uint32_t probe_timeout_ms; /* 0 for none */
     struct log log;
     LIST(struct driver_section) drivers;

@@ -7,7 +7,7 @@ import shutil
 from harness import BOTH_WAYS, CPU, ROOT, case, same, simple
 
 CLEAN = "prefer = name:c, name:b\nhide = name:d\n"
-KEYS = "prefer, only, hide, layer, log, log_file, search, probe, probe_timeout, "
+KEYS = "prefer, only, hide, sharing, layer, log, log_file, search, probe, probe_timeout, "
 KEYS += "env, library, priority, enabled"
 RESULT = ["c", "b", "a"]
 
@@ -48,6 +48,7 @@ def saved_any_way(m, _, content):
         ("colour = red", 'unknown key "colour"; the keys are ' + KEYS),
         ("probe = maybe", 'expected on or off, not "maybe"'),
         ("probe_timeout = 0", 'expected seconds from 0.001 to 86400, or none, not "0"'),
+        ("sharing = yes", 'expected auto, follow or off, not "yes"'),
         ("layer = maybe", 'expected on or off, not "maybe"'),
         ("prefer += gpu", 'only "hide" takes +='),
         ("+= gpu", 'only "hide" takes +='),

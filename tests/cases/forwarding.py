@@ -9,6 +9,8 @@ MOCK_CODE = -5000
 
 
 def call_all(m, **variables):
+    # The mock answers with an error, after which `sharing` would make calls of its own.
+    variables["CLSHIM_SHARING"] = "off"
     result = m.run("forward", m.library, **variables)
     rows = [row for row in result.rows if not row[0].startswith("layer ")]
     same(len(rows), FORWARDED)

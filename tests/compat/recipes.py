@@ -83,8 +83,8 @@ def share_with_gl(m, *drivers, gpus="tgl@00:02.0 navi21@03:00.0"):
     simulator = m.simulate(gpus, "trixie", drivers)
     needs_library("libEGL_mesa.so.0", "libegl1", simulator.root)
 
-    def run(**variables):
-        result = m.run("clshim-run", program, RUSTICL_ENABLE="iris,radeonsi", **variables)
+    def run(*way, **variables):
+        result = m.run("clshim-run", program, *way, RUSTICL_ENABLE="iris,radeonsi", **variables)
         renderer, device, status = result.rows[0]
         return renderer, device, int(status)
 
@@ -111,4 +111,11 @@ def sharing_with_opengl_needs_a_driver_that_can(m):
     run = share_with_gl(m, "rusticl", "amdocl64", gpus="raphael@0c:00.0")
     same(run(CLSHIM_PREFER="system, screen")[1:], ("gfx1036", -1000))
     renderer, device, status = run(CLSHIM_PREFER="system+rusticl, screen+rusticl")
+    same((device, status), (renderer, 0))
+@case("real", each=["query", "type"])
+def opencl_follows_the_opengl_context_from_rocm_to_rusticl(m, way):
+    run = share_with_gl(m, "rusticl", "amdocl64")
+    assert run(way, CLSHIM_SHARING="off")[2] != 0
+    renderer, device, status = run(way)
+    assert "TGL" in renderer, renderer
     same((device, status), (renderer, 0))

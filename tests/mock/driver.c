@@ -133,6 +133,62 @@ static cl_int CL_API_CALL get_d3d11_devices(cl_platform_id platform, cl_uint sou
     return list_devices(platform, CL_DEVICE_TYPE_ALL, d3d_device, room, devices, count);
 }
 
+static cl_int CL_API_CALL get_d3d10_devices(cl_platform_id platform, cl_uint source,
+                                            void *d3d_device, cl_uint set, cl_uint room,
+                                            cl_device_id *devices, cl_uint *count)
+{
+    if (state.only_record)
+        return record_clGetDeviceIDsFromD3D10KHR(platform, source, d3d_device, set, room, devices,
+                                                 count);
+    if (source != 0x4010 || set != 0x4012)
+        return CL_INVALID_VALUE;
+    return list_devices(platform, CL_DEVICE_TYPE_ALL, d3d_device, room, devices, count);
+}
+
+static cl_int CL_API_CALL get_d3d9_devices(cl_platform_id platform, cl_uint adapter_count,
+                                           cl_uint *types, void *adapters, cl_uint set,
+                                           cl_uint room, cl_device_id *devices, cl_uint *count)
+{
+    if (state.only_record)
+        return record_clGetDeviceIDsFromDX9MediaAdapterKHR(platform, adapter_count, types, adapters,
+                                                           set, room, devices, count);
+    if (adapter_count != 1 || *types != 0x2020 || set != 0x2023)
+        return CL_INVALID_VALUE;
+    return list_devices(platform, CL_DEVICE_TYPE_ALL, *(void **)adapters, room, devices, count);
+}
+
+static void *property(const cl_context_properties *properties, cl_context_properties name)
+{
+    for (; properties && *properties; properties += 2)
+        if (*properties == name)
+            return (void *)properties[1];
+    return NULL;
+}
+
+/* The LUID that a context is to share with, by OpenGL or by Direct3D 9, 10 or 11; or NULL. */
+static const void *shared_adapter(const cl_context_properties *properties)
+{
+    static const cl_context_properties names[] = {0x2008, 0x2025, 0x4014, 0x401D};
+    for (size_t i = 0; script.has_adapters && i < sizeof names / sizeof *names; i++)
+        if (property(properties, names[i]))
+            return property(properties, names[i]);
+    return NULL;
+}
+
+/* As the specification has it, the answer is empty if there is no such device. */
+static cl_int CL_API_CALL get_gl_devices(const cl_context_properties *properties,
+                                         cl_gl_context_info query, size_t room, void *value,
+                                         size_t *size_ret)
+{
+    if (state.only_record)
+        return record_clGetGLContextInfoKHR(properties, query, room, value, size_ret);
+    cl_device_id device = NULL;
+    list_devices(property(properties, CL_CONTEXT_PLATFORM), CL_DEVICE_TYPE_ALL,
+                 shared_adapter(properties), 1, &device, NULL);
+    return give_info((const void *)&device, device ? sizeof(cl_device_id) : 0, room, value,
+                     size_ret);
+}
+
 /* One at a time is all that the tests need. */
 static struct {
     const union cl_table *table;
@@ -168,6 +224,14 @@ static cl_context CL_API_CALL create_context(const cl_context_properties *proper
 {
     if (state.only_record)
         return record_clCreateContext(properties, count, devices, notify, user_data, errcode_ret);
+    /* Intel's real driver refuses another platform's device in the same way. */
+    const struct item *device = (const struct item *)devices[0];
+    const void *named = property(properties, CL_CONTEXT_PLATFORM);
+    const void *adapter = shared_adapter(properties);
+    if (adapter && named && named != device->platform)
+        return finish_context(CL_INVALID_DEVICE, NULL, NULL, errcode_ret);
+    if (adapter && memcmp(adapter, device->adapter, sizeof device->adapter) != 0)
+        return finish_context(CL_INVALID_OPERATION, NULL, NULL, errcode_ret);
     context.count = count;
     memcpy(context.devices, devices, count * sizeof(cl_device_id));
     return finish_context(CL_SUCCESS, devices[0], properties, errcode_ret);
@@ -181,13 +245,14 @@ static cl_context CL_API_CALL create_context_from_type(const cl_context_properti
         return record_clCreateContextFromType(properties, type, notify, user_data, errcode_ret);
     cl_platform_id platform = (cl_platform_id)&script.items[0];
     bool offline = false;
-    for (const cl_context_properties *property = properties; property && *property; property += 2) {
-        if (*property == CL_CONTEXT_PLATFORM)
-            platform = (cl_platform_id)property[1];
-        offline |= *property == MOCK_OFFLINE_DEVICES;
+    for (const cl_context_properties *pair = properties; pair && *pair; pair += 2) {
+        if (*pair == CL_CONTEXT_PLATFORM)
+            platform = (cl_platform_id)pair[1];
+        offline |= *pair == MOCK_OFFLINE_DEVICES;
     }
     context.count = 0;
-    cl_int status = list_devices(platform, type, NULL, MOST_ITEMS, context.devices, &context.count);
+    cl_int status = list_devices(platform, type, shared_adapter(properties), MOST_ITEMS,
+                                 context.devices, &context.count);
     return finish_context(offline ? CL_SUCCESS : status, platform, properties, errcode_ret);
 }
 
@@ -278,7 +343,10 @@ static void fill_tables(void)
     }};
     if (!script.omit_most) {
         table = recorders;
+        table.clGetDeviceIDsFromDX9MediaAdapterKHR = get_d3d9_devices;
+        table.clGetDeviceIDsFromD3D10KHR = get_d3d10_devices;
         table.clGetDeviceIDsFromD3D11KHR = get_d3d11_devices;
+        table.clGetGLContextInfoKHR = get_gl_devices;
         table.clCreateContext = create_context;
         table.clCreateContextFromType = create_context_from_type;
         table.clGetContextInfo = get_context_info;

@@ -104,6 +104,7 @@ static bool read_item_line(const char *word, char *rest)
         item->custom = true;
     } else if (item && strcmp(word, "adapter") == 0) {
         memcpy(item->adapter, rest, unhex(rest));
+        script.has_adapters = true;
     } else {
         return false;
     }

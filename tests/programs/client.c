@@ -221,6 +221,105 @@ static void share_with_d3d11(const char *luid_number)
     print_devices(status, count);
 }
 
+/* The mock's Direct3D device or OpenGL context is a pointer to its adapter's LUID. */
+struct sharing {
+    int api; /* 9, 10 or 11 for Direct3D; 0 for OpenGL */
+    uint64_t luid;
+    cl_uint platform_count;
+    cl_context_properties properties[5];
+};
+
+/* "API,LUID,PLATFORMS": the last is how many platforms the program takes. It names the first. */
+static void parse_sharing(const char *argument, struct sharing *sharing)
+{
+    char *rest;
+    sharing->api = (int)strtol(argument, &rest, 10);
+    sharing->luid = strtoull(rest + 1, &rest, 16);
+    sharing->platform_count = (cl_uint)strtoul(rest + 1, NULL, 10);
+    clGetPlatformIDs(sharing->platform_count, platforms, NULL);
+    static const cl_context_properties names[] = {0x2008, [9] = 0x2025, 0x4014, 0x401D};
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platforms[0],
+                                          names[sharing->api],
+                                          (cl_context_properties)&sharing->luid, 0};
+    memcpy(sharing->properties, properties, sizeof properties);
+}
+
+#define EXTENSION(name)                                                                            \
+    ((FUNCTION_TYPE(name))function_from(                                                           \
+        clGetExtensionFunctionAddressForPlatform(platforms[0], #name)))
+
+static cl_int find_sharing_device(struct sharing *sharing, cl_uint *count)
+{
+    cl_platform_id platform = (cl_platform_id)sharing->properties[1];
+    void *object = &sharing->luid;
+    if (sharing->api == 9)
+        return EXTENSION(clGetDeviceIDsFromDX9MediaAdapterKHR)(
+            platform, 1, &(cl_uint){0x2020}, (void *)&object, 0x2023, MOST_HANDLES, devices, count);
+    if (sharing->api == 10)
+        return EXTENSION(clGetDeviceIDsFromD3D10KHR)(platform, 0x4010, object, 0x4012, MOST_HANDLES,
+                                                     devices, count);
+    if (sharing->api == 11)
+        return EXTENSION(clGetDeviceIDsFromD3D11KHR)(platform, 0x4019, object, 0x401B, MOST_HANDLES,
+                                                     devices, count);
+    size_t size = 0;
+    cl_int status = EXTENSION(clGetGLContextInfoKHR)(sharing->properties, 0x2006, sizeof devices,
+                                                     devices, &size);
+    *count = (cl_uint)(size / sizeof(cl_device_id));
+    return status == CL_SUCCESS && !size ? CL_DEVICE_NOT_FOUND : status;
+}
+
+static void print_devices_of(cl_context context, cl_int status)
+{
+    size_t size = 0;
+    if (context)
+        status = clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &size);
+    print_devices(status, size / sizeof(cl_device_id));
+}
+
+/* Asks the first platform for the device, and makes a context on it. */
+static void share_by_query(const char *argument)
+{
+    struct sharing sharing;
+    parse_sharing(argument, &sharing);
+    cl_uint count = 0;
+    cl_int status = find_sharing_device(&sharing, &count);
+    cl_context context =
+        status ? NULL : clCreateContext(sharing.properties, count, devices, NULL, NULL, &status);
+    print_devices_of(context, status);
+}
+
+static void share_by_type(const char *argument)
+{
+    struct sharing sharing;
+    parse_sharing(argument, &sharing);
+    cl_int status = 1;
+    cl_context context =
+        clCreateContextFromType(sharing.properties, CL_DEVICE_TYPE_GPU, NULL, NULL, &status);
+    print_devices_of(context, status);
+}
+
+static void share_with_first_device(const char *argument)
+{
+    struct sharing sharing;
+    parse_sharing(argument, &sharing);
+    cl_int status = clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, 1, devices, NULL);
+    cl_context context = clCreateContext(sharing.properties, 1, devices, NULL, NULL, &status);
+    print_devices_of(context, status);
+}
+
+/* Prints a line for each platform. */
+static void share_by_asking_each(const char *argument)
+{
+    struct sharing sharing;
+    parse_sharing(argument, &sharing);
+    for (cl_uint i = 0; i < sharing.platform_count; i++) {
+        sharing.properties[1] = (cl_context_properties)platforms[i];
+        cl_uint count = 0;
+        cl_int status = find_sharing_device(&sharing, &count);
+        print_devices(status, count);
+    }
+}
+
 static void who_by_suffix(const char *name)
 {
     const char *library = clGetExtensionFunctionAddress(name);
@@ -424,6 +523,10 @@ static const struct {
     {"describe", describe_devices},
     {"describe-badly", describe_badly},
     {"d3d11", share_with_d3d11},
+    {"share-query", share_by_query},
+    {"share-type", share_by_type},
+    {"share-first", share_with_first_device},
+    {"share-each", share_by_asking_each},
     {"suffix", who_by_suffix},
     {"who", who_by_platform},
     {"flush", flush_and_finish},

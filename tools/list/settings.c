@@ -23,6 +23,8 @@ static struct standing default_of(const char *key)
     struct standing standing = {key, "none", "the default", .state = LINE_DEFAULT};
     if (is(key, "layer") || is(key, "probe"))
         standing.value = "on";
+    if (is(key, "sharing"))
+        standing.value = "auto";
     if (is(key, "log"))
         standing.value = "warn";
     return standing;
