@@ -15,7 +15,7 @@ LINK_LOADER := $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib'
 SHARED_FLAGS := -shared -Wl,-Bsymbolic
 else
 SCRIPTED_TOOLS := $(T)/clshim-list.exe $(T)/clshim-set.exe $(T)/clshim-enable.exe $(T)/scripted-probe.exe
-OTHER_TEST_FILES := $(SCRIPTED_TOOLS) $(T)/wine-bridge.dll
+OTHER_TEST_FILES := $(SCRIPTED_TOOLS) $(T)/wine-bridge.dll $(T)/direct3d-bridge.dll $(T)/direct3d_sample.exe
 LINK_LOADER := $(IMPORT_LIBRARY)
 SHARED_FLAGS := -shared $(PLAIN_NAMES)
 FAKE_SYSTEM := $(call objects,tests/windows/fake_*.c)
@@ -71,6 +71,12 @@ $(SCRIPTED_TOOLS): $(TOOL_OBJECTS) $(FAKE_SYSTEM) $(CORE) | $(T)
 
 $(T)/wine-bridge.dll: $(OBJ)/tests/windows/wine_bridge.o | $(T)
 	$(LINK) $(SHARED_FLAGS) -o $@ $^
+
+$(T)/direct3d-bridge.dll: $(call objects,tests/windows/wine_bridge*.c) | $(T)
+	$(LINK) $(SHARED_FLAGS) -o $@ $^ -ldxgi -ldxguid
+
+$(T)/direct3d_sample.exe: $(OBJ)/tests/windows/direct3d_sample.o | all $(T)
+	$(LINK) -o $@ $< $(LINK_LOADER) -ld3d11 -ldxgi -ldxguid
 
 $(T)/measure: $(OBJ)/tests/bench/measure.o | all $(T)
 	$(LINK) -o $@ $< $(LIBRARY) $(LDLIBS)

@@ -1,9 +1,11 @@
-/* A system loader, for the few calls that list devices. It takes its drivers and one layer from the
- * registry, with the limits of the Khronos loader: names in the ANSI code page, and no value read
- * past one that is larger than a DWORD. WITHOUT_LAYERS makes it one from before 3.0.4. */
+/* A system loader, for the calls that list devices and make a context. It takes its drivers and one
+ * layer from the registry, with the limits of the Khronos loader: names in the ANSI code page, and
+ * no value read past one that is larger than a DWORD. WITHOUT_LAYERS makes it one from
+ * before 3.0.4. */
 #include "api/table.h"
 #include "fake.h"
 
+#include <string.h>
 #include <windows.h>
 
 static cl_platform_id platforms[64];
@@ -36,17 +38,56 @@ cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info name, siz
     return native_table(device)->clGetDeviceInfo(device, name, size, value, size_ret);
 }
 
+static cl_context CL_API_CALL create_context(const cl_context_properties *properties, cl_uint count,
+                                             const cl_device_id *devices, context_callback notify,
+                                             void *data, cl_int *status)
+{
+    return native_table(devices[0])
+        ->clCreateContext(properties, count, devices, notify, data, status);
+}
+
+static cl_int CL_API_CALL get_direct3d_devices(cl_platform_id platform, cl_uint source,
+                                               void *object, cl_uint set, cl_uint room,
+                                               cl_device_id *out, cl_uint *count)
+{
+    return native_table(platform)->clGetDeviceIDsFromD3D11KHR(platform, source, object, set, room,
+                                                              out, count);
+}
+
+static const union cl_table *calls(void);
+
+static cl_int CL_API_CALL get_direct3d_devices_through_layer(cl_platform_id platform,
+                                                             cl_uint source, void *object,
+                                                             cl_uint set, cl_uint room,
+                                                             cl_device_id *out, cl_uint *count)
+{
+    return calls()->clGetDeviceIDsFromD3D11KHR(platform, source, object, set, room, out, count);
+}
+
+/* As the Khronos loader does, it answers for a Khronos extension with its own entry point. */
+static void *CL_API_CALL get_platform_extension(cl_platform_id platform, const char *name)
+{
+    (void)platform;
+    return strcmp(name, "clGetDeviceIDsFromD3D11KHR") == 0
+               ? function_address((any_function)get_direct3d_devices_through_layer)
+               : NULL;
+}
+
 static void *CL_API_CALL get_extension(const char *name)
 {
     (void)name;
     return NULL;
 }
 
-static const union cl_table own = {{.clGetPlatformIDs = get_platforms,
-                                    .clGetPlatformInfo = get_platform_info,
-                                    .clGetDeviceIDs = get_devices,
-                                    .clGetDeviceInfo = clGetDeviceInfo,
-                                    .clGetExtensionFunctionAddress = get_extension}};
+static const union cl_table own = {
+    {.clGetPlatformIDs = get_platforms,
+     .clGetPlatformInfo = get_platform_info,
+     .clGetDeviceIDs = get_devices,
+     .clGetDeviceInfo = clGetDeviceInfo,
+     .clCreateContext = create_context,
+     .clGetDeviceIDsFromD3D11KHR = get_direct3d_devices,
+     .clGetExtensionFunctionAddressForPlatform = get_platform_extension,
+     .clGetExtensionFunctionAddress = get_extension}};
 
 static void add_driver(HMODULE driver)
 {
@@ -118,4 +159,17 @@ cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type type, 
 void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
 {
     return calls()->clGetExtensionFunctionAddress(name);
+}
+
+void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+                                                           const char *name)
+{
+    return calls()->clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
+cl_context CL_API_CALL clCreateContext(const cl_context_properties *properties, cl_uint count,
+                                       const cl_device_id *devices, context_callback notify,
+                                       void *data, cl_int *status)
+{
+    return calls()->clCreateContext(properties, count, devices, notify, data, status);
 }

@@ -1,18 +1,22 @@
-/* A Windows driver that passes calls to Wine's own opencl.dll, and so to the host's drivers: just
- * the calls that examples/first-device.c makes. The host's objects point at tables of functions
- * with another calling convention, so each is wrapped. */
-#include "api/table.h"
+/* A Windows driver that passes calls to Wine's own opencl.dll, and so to the host's drivers. It
+ * shows all of their platforms and devices, and has the calls that examples/first-device.c makes.
+ * The host's objects point at tables of functions with another calling convention, so each is
+ * wrapped. */
+#include "wine_bridge.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
+
+enum { MOST_WRAPPERS = 64 };
 
 struct wrapper {
     const union cl_table *table;
     void *host;
 };
 
-static union cl_table table;
+/* Wine leaves cl_khr_icd out of the host's lists. */
+const char *bridge_extensions = "cl_khr_icd";
 static HMODULE wine;
 
 #define HOST(name) ((FUNCTION_TYPE(name))(any_function)GetProcAddress(wine, #name))
@@ -25,53 +29,77 @@ static void *unwrap(const void *object)
 /* A handle that is wrapped twice must come out the same. */
 static void *wrap(void *host)
 {
-    static struct wrapper wrappers[64];
-    struct wrapper *wrapper = wrappers;
-    while (wrapper->host && wrapper->host != host)
-        wrapper++;
-    *wrapper = (struct wrapper){&table, host};
-    return host ? wrapper : NULL;
+    static struct wrapper wrappers[MOST_WRAPPERS];
+    if (!host)
+        return NULL;
+    for (size_t i = 0; i < MOST_WRAPPERS; i++) {
+        if (!wrappers[i].host || wrappers[i].host == host) {
+            wrappers[i] = (struct wrapper){&bridge_table, host};
+            return &wrappers[i];
+        }
+    }
+    abort();
+}
+
+cl_int bridge_answer(const void *answer, size_t answer_size, size_t size, void *value,
+                     size_t *size_ret)
+{
+    if (value && size < answer_size)
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, answer, answer_size);
+    if (size_ret)
+        *size_ret = answer_size;
+    return CL_SUCCESS;
 }
 
 static cl_int CL_API_CALL platform_info(cl_platform_id platform, cl_platform_info query,
                                         size_t size, void *value, size_t *size_ret)
 {
-    /* Wine leaves cl_khr_icd out of the list. */
-    static const char extensions[] = "cl_khr_icd";
-    if (query == CL_PLATFORM_EXTENSIONS) {
-        if (size >= sizeof extensions)
-            memcpy(value, extensions, sizeof extensions);
-        if (size_ret)
-            *size_ret = sizeof extensions;
-        return CL_SUCCESS;
-    }
+    if (query == CL_PLATFORM_EXTENSIONS)
+        return bridge_answer(bridge_extensions, strlen(bridge_extensions) + 1, size, value,
+                             size_ret);
     return HOST(clGetPlatformInfo)(unwrap(platform), query, size, value, size_ret);
 }
 
 static cl_int CL_API_CALL get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
                                       cl_device_id *devices, cl_uint *count)
 {
-    cl_device_id first;
-    cl_int status = HOST(clGetDeviceIDs)(unwrap(platform), type, 1, &first, NULL);
-    if (status == CL_SUCCESS && room)
-        devices[0] = wrap(first);
+    cl_uint found = 0;
+    cl_int status = HOST(clGetDeviceIDs)(unwrap(platform), type, room, devices, &found);
+    for (cl_uint i = 0; status == CL_SUCCESS && i < found && i < room; i++)
+        devices[i] = wrap(devices[i]);
     if (count)
-        *count = 1;
+        *count = found;
     return status;
 }
 
-static cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info query, size_t size,
+cl_int CL_API_CALL bridge_device_info(cl_device_id device, cl_device_info query, size_t size,
                                       void *value, size_t *size_ret)
 {
-    return HOST(clGetDeviceInfo)(unwrap(device), query, size, value, size_ret);
+    cl_int status = HOST(clGetDeviceInfo)(unwrap(device), query, size, value, size_ret);
+    if (status == CL_SUCCESS && value && query == CL_DEVICE_PLATFORM)
+        *(cl_platform_id *)value = wrap(*(cl_platform_id *)value);
+    return status;
 }
 
-static cl_context CL_API_CALL create_context(const cl_context_properties *properties, cl_uint count,
+/* The host's driver gets the platform that the caller named, and so judges whether it is right. */
+cl_context CL_API_CALL bridge_create_context(const cl_context_properties *properties, cl_uint count,
                                              const cl_device_id *devices, context_callback notify,
                                              void *data, cl_int *status)
 {
-    return wrap(HOST(clCreateContext)(properties, count, &(cl_device_id){unwrap(devices[0])},
-                                      notify, data, status));
+    cl_context_properties host_properties[3] = {0};
+    for (; properties && properties[0]; properties += 2) {
+        if (properties[0] == CL_CONTEXT_PLATFORM) {
+            host_properties[0] = CL_CONTEXT_PLATFORM;
+            host_properties[1] = (cl_context_properties)unwrap((void *)properties[1]);
+        }
+    }
+    cl_device_id host_devices[MOST_WRAPPERS];
+    for (cl_uint i = 0; i < count; i++)
+        host_devices[i] = unwrap(devices[i]);
+    return wrap(HOST(clCreateContext)(host_properties[0] ? host_properties : NULL, count,
+                                      host_devices, notify, data, status));
 }
 
 static cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id device,
@@ -128,33 +156,40 @@ static cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_
                                      count, events, event);
 }
 
+static cl_int CL_API_CALL release_context(cl_context context)
+{
+    return HOST(clReleaseContext)(unwrap(context));
+}
+
+union cl_table bridge_table = {{
+    .clGetPlatformInfo = platform_info,
+    .clGetDeviceIDs = get_devices,
+    .clGetDeviceInfo = bridge_device_info,
+    .clCreateContext = bridge_create_context,
+    .clCreateCommandQueue = create_queue,
+    .clCreateProgramWithSource = create_program,
+    .clBuildProgram = build,
+    .clCreateKernel = create_kernel,
+    .clCreateBuffer = create_buffer,
+    .clSetKernelArg = set_buffer_argument,
+    .clEnqueueNDRangeKernel = launch,
+    .clEnqueueReadBuffer = read_buffer,
+    .clReleaseContext = release_context,
+}};
+
 static cl_int CL_API_CALL get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
     wine = LoadLibraryW(L"C:\\windows\\system32\\opencl.dll");
-    table = (union cl_table){{
-        .clGetPlatformInfo = platform_info,
-        .clGetDeviceIDs = get_devices,
-        .clGetDeviceInfo = device_info,
-        .clCreateContext = create_context,
-        .clCreateCommandQueue = create_queue,
-        .clCreateProgramWithSource = create_program,
-        .clBuildProgram = build,
-        .clCreateKernel = create_kernel,
-        .clCreateBuffer = create_buffer,
-        .clSetKernelArg = set_buffer_argument,
-        .clEnqueueNDRangeKernel = launch,
-        .clEnqueueReadBuffer = read_buffer,
-    }};
-    cl_platform_id first;
-    cl_int status = wine ? HOST(clGetPlatformIDs)(1, &first, NULL) : CL_PLATFORM_NOT_FOUND_KHR;
-    if (status == CL_SUCCESS && room)
-        platforms[0] = wrap(first);
+    cl_uint found = 0;
+    cl_int status =
+        wine ? HOST(clGetPlatformIDs)(room, platforms, &found) : CL_PLATFORM_NOT_FOUND_KHR;
+    for (cl_uint i = 0; status == CL_SUCCESS && i < found && i < room; i++)
+        platforms[i] = wrap(platforms[i]);
     if (count)
-        *count = 1;
+        *count = found;
     return status;
 }
 
-/* The only function here that is not static, and so the only export. */
 void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
 {
     return strcmp(name, "clIcdGetPlatformIDsKHR") == 0
