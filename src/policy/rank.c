@@ -276,15 +276,36 @@ bool rules_exclude(const struct rules *rules, struct candidate unopened, struct 
     return why->visibility != SHOWN;
 }
 
+/* The position of the first selector that names the driver, or that may match the kind of device
+ * which a maker's own driver offers. */
+static uint64_t likely_position(const struct rule *rule, const struct driver *driver)
+{
+    const struct candidate unopened = {.driver = driver};
+    uint64_t best = position_in(rule, rule_match(rule, &unopened, MATCH_YES), &unopened);
+    const struct known_driver *known = known_driver_of(driver, NULL);
+    if (!known || known->vendor == VENDOR_OTHER)
+        return best;
+    static const enum kind kinds[] = {KIND_DGFX, KIND_IGFX, KIND_CPU};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (is_gpu(kinds[i]) != driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
+            continue;
+        struct candidate expected = {driver, .kind = kinds[i], .vendor = known->vendor,
+                                     .identity.vendor_id = vendor_id_of(known->vendor),
+                                     .is_expected = true};
+        uint64_t position = position_in(rule, rule_match(rule, &expected, MATCH_MAYBE), &expected);
+        best = position < best ? position : best;
+    }
+    return best;
+}
+
 ranked_list rank_unopened(struct arena *arena, const driver_list *drivers,
                           const struct rules *rules)
 {
     ranked_list list = {0};
     FOR_EACH (driver, *drivers) {
         struct ranked_device ranked = ranked_for((struct candidate){.driver = driver}, rules);
-        apply_prefer(&ranked, &rules->prefer);
-        const struct selector *kept_by = rule_match(&rules->only, &ranked.candidate, MATCH_YES);
-        ranked.only_position = position_in(&rules->only, kept_by, &ranked.candidate);
+        ranked.prefer_position = likely_position(&rules->prefer, driver);
+        ranked.only_position = likely_position(&rules->only, driver);
         *LIST_ADD(arena, list) = ranked;
     }
     LIST_SORT(list, order_across_platforms);

@@ -2,6 +2,7 @@
 
 #include "dispatch/tables.h"
 #include "driver/devices.h"
+#include "os/system.h"
 #include "policy/known.h"
 
 #include <string.h>
@@ -44,16 +45,32 @@ static const char *name_to_open(const struct startup *startup, const struct driv
     return name;
 }
 
+/* Functions are bound lazily, as under ocl-icd, since binding all of LLVM at once takes a tenth of
+ * a start. There are two exceptions:
+ * - Drivers may come from two sources, such as the system and conda. A function that is bound late
+ *   could then be found in the other driver's LLVM, so binding at once is tried first.
+ * - The probe has just died of an undefined function. The driver then opens only if this program
+ *   defines that function. */
+static struct open_driver *load(struct arena *arena, const struct startup *startup,
+                                const struct driver_slot *slot, struct facts *facts)
+{
+    const char *name = name_to_open(startup, slot->driver);
+    bool has_two_sources = startup->settings.own_folders.count || startup->settings.search.count;
+    bool lacks_function = slot->probe.outcome == PROBE_CRASHED;
+    if (lacks_function || (has_two_sources && !os_is_windows)) {
+        struct open_driver *open = driver_load(arena, name, OPEN_NOW, facts);
+        if (lacks_function || facts->status != DRIVER_CANNOT_OPEN)
+            return open;
+    }
+    return driver_load(arena, name, OPEN_LAZILY, facts);
+}
+
 static struct facts open_driver(struct arena *arena, const struct startup *startup,
                                 struct driver_slot *slot)
 {
     const struct driver *driver = slot->driver;
-    /* Lazily, as ocl-icd does: to bind all of LLVM at once takes a tenth of a start. But if the
-     * probe has just died of an undefined function, the driver opens only if this program defines
-     * that. */
-    enum open_mode mode = slot->probe.outcome == PROBE_CRASHED ? OPEN_NOW : OPEN_LAZILY;
     struct facts facts;
-    struct open_driver *open = driver_load(arena, name_to_open(startup, driver), mode, &facts);
+    struct open_driver *open = load(arena, startup, slot, &facts);
     if (!open)
         return driver->facts.status == DRIVER_WRONG_ARCHITECTURE ? driver->facts : facts;
     const struct driver *first = holder_of(startup, open->library);

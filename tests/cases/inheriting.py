@@ -136,6 +136,8 @@ def no_other_process_is_looked_at_without_an_app_section(m):
     same(processes_read(), 1)
     m.config("[app other]\nprefer = name:b")
     assert processes_read() > 1
+
+
 @case("win64")
 def under_wine_the_linux_library_goes_by_the_windows_programs_name(m):
     m.write("bin/clshim.conf", f"[driver host]\nlibrary = {m.text(m.built('wine-bridge'))}")

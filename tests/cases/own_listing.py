@@ -147,3 +147,12 @@ def a_driver_that_removes_its_lock_file_in_a_destructor(m):
     script = [f"if-file {lock} platforms-error -5", f"on load create {lock}"]
     m.driver("a", *script, "in-probe on unload sleep 300", f"on unload remove {lock}", simple("a"))
     same((m.devices(), (m.folder / "lock").exists()), (["a"], False))
+
+
+@case("native", each=[("intel-cpu", "libintelocl"), ("intel-gpu", "libigdrcl")])
+def the_driver_that_a_rule_is_likely_to_mean_is_opened_first(m, rule, first):
+    """Intel's CPU runtime from conda loads only before the system's libstdc++ does."""
+    for name in ("a", "libigdrcl", "libintelocl", "libnvidia-opencl"):
+        m.driver(name, simple(name))
+    m.devices(CLSHIM_PREFER=rule, CLSHIM_PROBE="off")
+    same(m.journal()[0][1:], (first, "load"))

@@ -184,6 +184,8 @@ def settings_for_a_program_as_json(m):
             ("debug", "OCL_ICD_ENABLE_TRACE or OCL_ICD_DEBUG", None, "in-force"),
         ],
     )
+
+
 @case("native")
 def a_variables_value_that_is_part_of_a_devices_name_is_no_secret(m):
     m.driver("a", "if VENDOR_BACKEND fragile", simple("softpipe 2"))

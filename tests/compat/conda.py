@@ -36,9 +36,9 @@ def search_conda(m):
 
 
 def by_library(m, selector):
-    """Without a probe, only what is known of a driver before it is opened gets it opened first."""
+    """Only one build of PoCL is opened, so a rule has to name the one that it means."""
     if not selector.startswith("pocl+"):
-        return {"intel-cpu": "driver:libintelocl"}.get(selector, selector)
+        return selector
     builds = [driver for driver in m.report()["drivers"] if driver["name"] == "pocl"]
     in_conda = {d["source"].startswith(str(m.environment["CLSHIM_SEARCH"])): d for d in builds}
     return "driver:" + Path(in_conda["cpu-" in selector]["path"]).name
@@ -47,7 +47,7 @@ def by_library(m, selector):
 @case("real", each=[(probe, first) for probe in ("on", "off") for first in CHOICES])
 def every_order_of_preference_runs_a_kernel(m, probe, first):
     search_conda(m)
-    selectors = {name: name if probe == "on" else by_library(m, name) for name in CHOICES}
+    selectors = {name: by_library(m, name) for name in CHOICES}
     for rest in permutations(name for name in CHOICES if name != first):
         prefer = ",".join(selectors[name] for name in (first, *rest))
         shutil.rmtree(m.cache, ignore_errors=True)

@@ -112,6 +112,8 @@ def sharing_with_opengl_needs_a_driver_that_can(m):
     same(run(CLSHIM_PREFER="system, screen")[1:], ("gfx1036", -1000))
     renderer, device, status = run(CLSHIM_PREFER="system+rusticl, screen+rusticl")
     same((device, status), (renderer, 0))
+
+
 @case("real", each=["query", "type"])
 def opencl_follows_the_opengl_context_from_rocm_to_rusticl(m, way):
     run = share_with_gl(m, "rusticl", "amdocl64")

@@ -45,10 +45,11 @@ static bool check_together(struct arena *arena, struct listing *listing, driver_
 
 void check_conflicts(struct arena *arena, struct listing *listing)
 {
-    driver_order all = drivers_in_order(arena, listing), shown = {0};
-    FOR_EACH (driver, all)
-        if ((*driver)->located && driver_summary(arena, listing, *driver).shown)
-            *LIST_ADD(arena, shown) = *driver;
+    /* In the order in which a program opens them, which is not always that of the platforms. */
+    driver_order shown = {0};
+    FOR_EACH (driver, listing->startup.drivers)
+        if (driver->located && driver_summary(arena, listing, driver).shown)
+            *LIST_ADD(arena, shown) = driver;
     if (shown.count < 2 || !listing->startup.prober.helper || !failure_of(arena, listing, shown))
         return;
 
