@@ -1,7 +1,7 @@
 /* A Windows driver that passes calls to Wine's own opencl.dll, and so to the host's drivers. It
- * shows all of their platforms and devices, and has the calls that examples/first-device.c makes.
- * The host's objects point at tables of functions with another calling convention, so each is
- * wrapped. */
+ * shows all of their platforms and devices, and has the calls that examples/first-device.c and
+ * clshim's log make. The host's objects point at tables of functions with another calling
+ * convention, so each is wrapped. */
 #include "wine_bridge.h"
 
 #include <stdlib.h>
@@ -156,6 +156,21 @@ static cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_
                                      count, events, event);
 }
 
+static cl_int CL_API_CALL context_info(cl_context context, cl_context_info query, size_t size,
+                                       void *value, size_t *size_ret)
+{
+    size_t answer_size = 0;
+    cl_int status = HOST(clGetContextInfo)(unwrap(context), query, size, value, &answer_size);
+    if (status == CL_SUCCESS && value && query == CL_CONTEXT_DEVICES) {
+        cl_device_id *devices = value;
+        for (size_t i = 0; i < answer_size / sizeof *devices; i++)
+            devices[i] = wrap(devices[i]);
+    }
+    if (size_ret)
+        *size_ret = answer_size;
+    return status;
+}
+
 static cl_int CL_API_CALL release_context(cl_context context)
 {
     return HOST(clReleaseContext)(unwrap(context));
@@ -174,6 +189,7 @@ union cl_table bridge_table = {{
     .clSetKernelArg = set_buffer_argument,
     .clEnqueueNDRangeKernel = launch,
     .clEnqueueReadBuffer = read_buffer,
+    .clGetContextInfo = context_info,
     .clReleaseContext = release_context,
 }};
 
