@@ -14,13 +14,13 @@ RUN := $(BUILD)/bin/clshim-run
 SET := $(BUILD)/bin/clshim-set
 PROBE := $(BUILD)/lib/clshim-probe
 TOOLS := $(LIST) $(RUN) $(SET) $(PROBE)
-# clshim-run preloads the last two; tools/run/preload.c says why.
+# clshim-run preloads the last two; tools/run/posix/preload.c says why.
 ALIASES := $(BUILD)/lib/libOpenCL.so $(BUILD)/lib/libclshim.so
 STAND_IN := $(BUILD)/lib/clshim-dlopen.so
 
 all: $(ALIASES) $(STAND_IN)
 
-$(RUN): $(call objects,tools/run/*.c tools/common/app.c tools/common/rule_options.c)
+$(RUN): $(call objects,tools/run/*.c tools/run/posix/*.c tools/common/app.c tools/common/rule_options.c)
 
 # -Bsymbolic-functions: the entry points that we hand out must be ours, whatever else is loaded.
 $(LIBRARY): $(LIBRARY_OBJECTS) $(OBJ)/exports.map

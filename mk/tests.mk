@@ -14,8 +14,8 @@ LINK_LOADER := $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib'
 # Without it, the mock's own clFlush would be the loader's to the mock as well.
 SHARED_FLAGS := -shared -Wl,-Bsymbolic
 else
-SCRIPTED_TOOLS := $(T)/clshim-list.exe $(T)/clshim-set.exe $(T)/clshim-enable.exe $(T)/scripted-probe.exe
-OTHER_TEST_FILES := $(SCRIPTED_TOOLS) $(T)/wine-bridge.dll $(T)/direct3d-bridge.dll $(T)/direct3d_sample.exe
+SCRIPTED_TOOLS := $(T)/clshim-list.exe $(T)/clshim-run.exe $(T)/clshim-set.exe $(T)/clshim-enable.exe $(T)/scripted-probe.exe
+OTHER_TEST_FILES := $(SCRIPTED_TOOLS) $(T)/launched.exe $(T)/wine-bridge.dll $(T)/direct3d-bridge.dll $(T)/direct3d_sample.exe
 LINK_LOADER := $(IMPORT_LIBRARY)
 SHARED_FLAGS := -shared $(PLAIN_NAMES)
 FAKE_SYSTEM := $(call objects,tests/windows/fake_*.c)
@@ -63,11 +63,15 @@ $(T)/bindings: tests/programs/bindings.cpp | all $(T)
 
 # The shipped tools, on a system that a test can script.
 $(T)/clshim-list.exe: $(LIST_OBJECTS)
+$(T)/clshim-run.exe: $(RUN_OBJECTS)
 $(T)/clshim-set.exe: $(SET_OBJECTS)
 $(T)/clshim-enable.exe: $(ENABLE_OBJECTS)
 $(T)/scripted-probe.exe: $(PROBE_OBJECTS)
 $(SCRIPTED_TOOLS): $(TOOL_OBJECTS) $(FAKE_SYSTEM) $(CORE) | $(T)
 	$(LINK) -o $@ $(filter %.o,$^) $(CORE) $(LDLIBS)
+
+$(T)/launched.exe: $(OBJ)/tests/windows/launched.o | $(T)
+	$(LINK) -o $@ $^
 
 $(T)/wine-bridge.dll: $(OBJ)/tests/windows/wine_bridge.o | $(T)
 	$(LINK) $(SHARED_FLAGS) -o $@ $^

@@ -23,15 +23,19 @@ LIBRARY := $(BUILD)/OpenCL.dll
 IMPORT_LIBRARY := $(BUILD)/OpenCL.lib
 LAYER := $(BUILD)/clshim-layer.dll
 LIST := $(BUILD)/clshim-list.exe
+RUN := $(BUILD)/clshim-run.exe
 SET := $(BUILD)/clshim-set.exe
 PROBE := $(BUILD)/clshim-probe.exe
 ENABLE := $(BUILD)/clshim-enable.exe
-TOOLS := $(LIST) $(SET) $(PROBE) $(ENABLE)
+TOOLS := $(LIST) $(RUN) $(SET) $(PROBE) $(ENABLE)
 ENABLE_OBJECTS := $(call objects,tools/enable/windows/*.c $(patsubst %,tools/common/%.c,app proof survey))
 
 all: $(IMPORT_LIBRARY)
 
 $(ENABLE): $(ENABLE_OBJECTS)
+
+RUN_OBJECTS := $(call objects,tools/run/*.c tools/run/windows/*.c tools/common/other_loaders.c tools/common/rule_options.c)
+$(RUN): $(RUN_OBJECTS)
 
 $(LIBRARY): $(LIBRARY_OBJECTS) $(OBJ)/OpenCL.def
 	$(LINK) -shared $(PLAIN_NAMES) -o $@ $^
@@ -51,6 +55,7 @@ DESCRIPTION_clshim-layer.dll := clshim OpenCL layer
 DESCRIPTION_clshim-enable.exe := clshim layer switch
 DESCRIPTION_clshim-list.exe := clshim device list
 DESCRIPTION_clshim-probe.exe := clshim driver probe
+DESCRIPTION_clshim-run.exe := clshim program launcher
 DESCRIPTION_clshim-set.exe := clshim rule editor
 $(LIBRARY) $(LAYER) $(TOOLS): $(BUILD)/%: $(OBJ)/resources/%/resources.o
 

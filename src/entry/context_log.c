@@ -17,7 +17,8 @@ static void write_line(struct arena *arena, void *context)
         struct query query = {arena, &calls, .device = devices[i]};
         *LIST_ADD(arena, names) = label ? label : query_name(&query, CL_DEVICE_NAME);
     }
-    log_line(arena, &current_view()->settings->log, LOG_INFO, "the program made a context on %s",
+    log_fact(arena, &current_view()->settings->log, TAG_CONTEXT, "the program made a context %s",
+             "on %s",
              names.count ? text_join(arena, names, ", ") : "devices that the driver does not name");
 }
 

@@ -117,8 +117,6 @@ struct settings configure_with(struct arena *arena, struct program program,
     settings.program = text_join(arena, program.names, ", ");
     const char *name = program.script ? program.script : program.executable;
     settings.log.program = text_printable(arena, name ? text_file_name(name) : "?");
-    settings.log.write = write_log;
-    if (settings.log.file)
-        settings.log.file = os_absolute_path(arena, settings.log.file);
+    log_connect(arena, &settings.log, settings.privilege);
     return settings;
 }

@@ -16,22 +16,22 @@ void log_problems(struct arena *arena, const struct log *log, problem_list probl
 
 static void log_sections(struct arena *arena, const struct settings *settings)
 {
-    const char *last_missed = "";
+    const char *last_unmatched = "";
     FOR_EACH (line, settings->lines) {
         if (line->section != SECTION_APP)
             continue;
         const struct ancestor *ancestor = line->inherited_from;
         if (line->applies)
-            log_line(arena, &settings->log, LOG_INFO, "section [app %s] applies%s: %s = %s (%s)",
-                     line->section_name,
+            log_fact(arena, &settings->log, TAG_SECTION, "section %s",
+                     "[app %s] applies%s: %s = %s (%s)", line->section_name,
                      ancestor ? text_format(arena, ", from process %lu (%s)", ancestor->id,
                                             text_join(arena, ancestor->names, ", "))
                               : "",
                      line->key, line->value, line->origin);
-        if (!line->matches && strcmp(line->section_name, last_missed) != 0)
-            log_line(arena, &settings->log, LOG_INFO,
-                     "section [app %s] names neither this program nor one that started it",
-                     last_missed = line->section_name);
+        if (!line->matches && strcmp(line->section_name, last_unmatched) != 0)
+            log_fact(arena, &settings->log, TAG_SECTION, "section %s",
+                     "[app %s] names neither this program nor one that started it",
+                     last_unmatched = line->section_name);
     }
 }
 
@@ -40,11 +40,11 @@ static void log_env(struct arena *arena, const struct settings *settings)
     const struct log *log = &settings->log;
     FOR_EACH (setting, settings->env) {
         if (setting->already_set)
-            log_line(arena, log, LOG_INFO, "env %s is already set, so %s does not change it",
+            log_fact(arena, log, TAG_ENV, "env %s", "%s is already set, so %s does not change it",
                      setting->name, setting->origin);
         else if (settings->env_is_set)
-            log_line(arena, log, LOG_INFO, "env %s=%s is set by %s", setting->name, setting->value,
-                     setting->origin);
+            log_fact(arena, log, TAG_ENV, "env %s", "%s=%s is set by %s", setting->name,
+                     setting->value, setting->origin);
         else if (settings->layer)
             log_line(arena, log, LOG_WARN,
                      "%s: env %s is not set, since this program's own loader opens the drivers "
@@ -56,14 +56,15 @@ static void log_env(struct arena *arena, const struct settings *settings)
 void log_settings(struct arena *arena, const struct settings *settings)
 {
     const struct log *log = &settings->log;
-    log_line(arena, log, LOG_INFO, "the program's names for [app] are %s", settings->program);
+    log_fact(arena, log, TAG_NAMES, "the program's names for [app] are %s", "%s",
+             settings->program);
     FOR_EACH (file, settings->files)
-        log_line(arena, log, LOG_INFO, "config %s is read", *file);
+        log_fact(arena, log, TAG_CONFIG, "config %s is read", "%s", *file);
     if (log->level >= LOG_INFO)
         log_sections(arena, settings);
     log_env(arena, settings);
     if (settings->rank_variable)
-        log_line(arena, log, LOG_INFO, "the local rank is %u, from %s",
+        log_fact(arena, log, TAG_RANK, "the local rank is %s", "%u, from %s",
                  (unsigned)settings->rules.local_rank, settings->rank_variable);
     log_problems(arena, log, settings->problems);
 }
@@ -109,20 +110,20 @@ static void log_decisions(struct arena *arena, const struct startup *startup)
     const struct ranking *ranking = &startup->ranking;
     for (size_t i = 0; i < ranking->platforms.count; i++) {
         const struct ranked_platform *ranked_platform = &ranking->platforms.items[i];
-        log_line(arena, &settings->log, LOG_INFO, "platform %zu is %s, from %s", i,
+        log_fact(arena, &settings->log, TAG_PLATFORM, "platform %s", "%zu is %s, from %s", i,
                  ranked_platform->platform->name, ranked_platform->driver->real_path);
         if (slot_of(startup, ranked_platform->driver)->state == TO_LIST)
-            log_line(arena, &settings->log, LOG_INFO,
-                     "platform %zu lists its devices only when the program asks", i);
+            log_fact(arena, &settings->log, TAG_PLATFORM, "platform %s",
+                     "%zu lists its devices only when the program asks", i);
         FOR_EACH (ranked, ranked_platform->devices)
-            log_line(
-                arena, &settings->log, LOG_INFO, "device %zu.%td is %s: %s", i,
+            log_fact(
+                arena, &settings->log, TAG_DEVICE, "device %s", "%zu.%td is %s: %s", i,
                 ranked - ranked_platform->devices.items,
                 unique_label(arena, &startup->drivers, startup->candidates, &ranked->candidate),
                 explain_rank(arena, ranked, &settings->rules));
     }
     FOR_EACH (ranked, ranking->hidden)
-        log_line(arena, &settings->log, LOG_INFO, "%s is not shown: %s",
+        log_fact(arena, &settings->log, TAG_HIDDEN, "%s", "%s is not shown: %s",
                  unique_label(arena, &startup->drivers, startup->candidates, &ranked->candidate),
                  explain_rank(arena, ranked, &settings->rules));
 }

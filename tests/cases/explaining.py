@@ -15,7 +15,7 @@ from .programs import SCRIPT, copy_of_client
 from .running import build
 
 PYTHON = Path(sys.executable)
-# Stays until it is told to go, so that it can be looked into.
+# Stays until it is told to go, so that it can be inspected.
 # It also ends with the case's folder, which may go before it has seen the file.
 STAY = 'echo ready >&2; while [ ! -e go ] && [ -d "$PWD" ]; do sleep 0.02; done'
 
@@ -40,7 +40,7 @@ def script(m, name, text):
 
 
 @case("native")
-def it_names_the_process_behind_a_wrapper_and_the_section_that_missed(m):
+def it_names_the_process_behind_a_wrapper_and_the_section_that_did_not_match(m):
     machine(m)
     client = m.program("client")
     wrapper = script(m, "office", f'#!/bin/sh\ncd /\n{client} "$@"\nexit 3\n')
@@ -61,7 +61,7 @@ def it_names_the_process_behind_a_wrapper_and_the_section_that_missed(m):
             "  device    0.0 is twin (pci:0000:02:00.0): discrete GPU",
             f"  platform  1 is cpu, from {m.folder}/drivers/b.so",
             "  device    1.0 is cpu: CPU",
-            f"  hidden    twin (pci:0000:01:00.0): hidden by {path}:4 (pci:01:00.0)",
+            f"  hidden    twin (pci:0000:01:00.0) is not shown: hidden by {path}:4 (pci:01:00.0)",
             "  context   on twin (pci:0000:02:00.0)",
         ],
     )
@@ -79,7 +79,7 @@ def it_tells_the_ranks_apart(m):
 
 
 @case("native", each=["fork", "spawn", "forkserver"])
-def like_workers_are_told_once_with_their_scripts_section(m, method):
+def equal_workers_share_a_heading_and_have_their_scripts_section(m, method):
     machine(m)
     m.config("[app train.py]\nprefer = cpu")
     work = f"target=exec, args=[{SCRIPT.format(library='libOpenCL.so.1')!r}, {{}}]"
@@ -92,7 +92,7 @@ def like_workers_are_told_once_with_their_scripts_section(m, method):
 
 
 @case("native")
-def a_fork_of_a_process_that_had_started_is_told_too(m):
+def a_fork_of_a_process_that_had_started_is_reported_too(m):
     machine(m)
     source = SCRIPT.format(library="libOpenCL.so.1") + "import os\nif os.fork(): os.wait()\n"
     source += "else: loader.clCreateContextFromType(None, ctypes.c_uint64(1), None, None, None)"
@@ -113,7 +113,7 @@ def explain_while_it_stays(m, *command, **more):
 
     tool = m.start("clshim-run", "--explain", *command, **more)
     m.await_error(tool, "ready")
-    # A look reads twice for each process on the machine.
+    # A sample reads twice for each process on the machine.
     enough = reads() + 6 * len(os.listdir("/proc"))
     wait_until(lambda: reads() > enough)
     m.write("go", "")
@@ -125,9 +125,9 @@ def explain_while_it_stays(m, *command, **more):
 @case(
     "native",
     each=[
-        ("A=b", "Had clshim loaded, and never called it: .*sh"),
-        ("-i", "Ran without clshim, since LD_PRELOAD was changed on the way: .*sh"),
-        ("CLSHIM_LOG=off", "its log did not come here, .*: .*sh"),
+        ("A=b", "had clshim loaded, and never called it: .*sh"),
+        ("-i", "ran without clshim, since LD_PRELOAD was changed before they started: .*sh"),
+        ("CLSHIM_TRANSCRIPT=", "could not report here, .*: .*sh"),
         ("LD_PRELOAD=/gone/clshim-dlopen.so", "though LD_PRELOAD names it: .*sh"),
     ],
 )
@@ -144,7 +144,7 @@ def it_names_a_loader_that_was_opened_by_its_path(m):
     loader = m.folder / "bundle/libOpenCL.so.1"
     source = f"import ctypes, os; ctypes.CDLL('{loader}'); os.system('{STAY}')"
     said = explain_while_it_stays(m, PYTHON, "-c", source)
-    assert re.search(rf"Loaded another loader, .*: python\S* \({loader}\)", said), said
+    assert re.search(rf"loaded another loader, .*: python\S* \({loader}\)", said), said
 
 
 @case("native")
@@ -162,10 +162,10 @@ def it_names_a_program_that_takes_no_preload(m):
 
 
 @case("native")
-def a_process_that_lives_on_is_named_and_leaves_no_file(m):
+def a_process_that_outlives_the_program_is_named_and_leaves_no_file(m):
     machine(m)
     command = f"({STAY}; exec {m.program('client')} list create=done) &"
-    assert "Still running" in explain(m, "sh", "-c", command).err
+    assert "still running" in explain(m, "sh", "-c", command).err
     m.write("go", "")
     wait_until((m.folder / "done").exists)
     same(list(m.environment["TMPDIR"].iterdir()), [])
@@ -177,7 +177,7 @@ def a_child_that_the_tool_was_started_with_is_not_the_commands(m):
     through = ["sh", "-c", f'(exec 2>&-; {STAY}) & exec "$@"', "-"]
     said = explain(m, "true", through=through).err
     m.write("go", "")
-    assert "Still running" not in said and "without clshim" not in said, said
+    assert "still running" not in said and "without clshim" not in said, said
 
 
 @case("native")
@@ -214,7 +214,7 @@ os.kill(os.getpid(), signal.SIGINT)
 
 
 @case("native")
-def ctrl_c_reaches_the_program_once_and_the_account_follows(m):
+def ctrl_c_reaches_the_program_once_and_the_explanation_follows(m):
     machine(m)
     keyboard, terminal = pty.openpty()
     start = f'exec setsid -c env --default-signal "$@" <{os.ttyname(terminal)}'
@@ -247,6 +247,19 @@ def a_log_that_the_user_asked_for_still_comes(m):
     m.config("[app client]\nlog = debug\nlog_file = own.log")
     assert explain(m, *command).err.startswith("clshim-run: 1 process")
     assert re.search(r"clshim: client\[\d+\]: .*: opening", (m.folder / "own.log").read_text())
+
+
+@case("native")
+def the_users_log_settings_and_the_explanation_do_not_affect_each_other(m):
+    machine(m)
+    command = [m.program("client"), "list"]
+    m.config("log_file = own.log\nhide = gup")
+    (process,) = processes_in(explain(m, *command))
+    (warning,) = (m.folder / "own.log").read_text().splitlines()
+    assert "unknown" in warning and warning.endswith(process["note"][0]), (warning, process)
+    result = explain(m, "env", "CLSHIM_LOG=off", *command)
+    assert result.err.startswith("clshim-run: 1 process"), result
+    same(processes_in(result)[0]["device"], process["device"])
 
 
 def warnings(m, name, **more):

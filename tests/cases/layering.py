@@ -47,9 +47,7 @@ def no_files_call_each_other(m):
     nm, foreign = ("x86_64-w64-mingw32-nm", "posix") if m.windows else ("nm", "windows")
     needs(nm)
     sources = [p.relative_to(ROOT) for top in ("src", "tools") for p in (ROOT / top).rglob("*.c")]
-    sources = [
-        p for p in sources if foreign not in p.parts and not (m.windows and "run" in p.parts)
-    ]
+    sources = [p for p in sources if foreign not in p.parts]
     command = [nm, "-AgP", *(source.with_suffix(".o") for source in sources)]
     symbols = subprocess.check_output(command, text=True, cwd=m.target.folder / "obj")
     homes, uses = {}, {}

@@ -7,11 +7,7 @@
 
 #include <string.h>
 
-static const char *advice_to_learn_name(void)
-{
-    return os_is_windows ? "with CLSHIM_LOG=info, a program prints its names"
-                         : "clshim-run --explain COMMAND shows the name that counts";
-}
+#define HOW_TO_LEARN_NAME "clshim-run --explain COMMAND shows the name that counts"
 
 static bool is_wrapper(struct arena *arena, const char *path)
 {
@@ -27,17 +23,17 @@ static const char *warning_for(struct arena *arena, const char *name)
     const char *path = find_command(arena, name);
     if (!path && strpbrk(name, "*?"))
         return text_format(arena, "%s is a pattern, so no program was looked at; %s", name,
-                           advice_to_learn_name());
+                           HOW_TO_LEARN_NAME);
     if (!path)
         return text_format(arena, "%s was not found%s, so it may be no program's name; %s", name,
                            text_file_name(name) == name ? " on the PATH or here" : "",
-                           advice_to_learn_name());
+                           HOW_TO_LEARN_NAME);
     if (is_wrapper(arena, path))
         return text_format(arena, "%s is a shell script, so its section %s; %s", path,
                            os_is_windows
                                ? "reaches no program"
                                : "reaches a program only if the script starts that without exec",
-                           advice_to_learn_name());
+                           HOW_TO_LEARN_NAME);
     struct program program = program_named(arena, name);
     const char *loader = own_loader_of(arena, &program);
     if (!loader)

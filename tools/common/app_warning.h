@@ -3,5 +3,5 @@
 
 #include "base/text.h"
 
-/* A printable sentence; NULL if there is no doubt, or no name. */
+/* Returns a printable sentence, or NULL if there is nothing to warn of or the name is NULL. */
 const char *app_warning(struct arena *arena, const char *name);

@@ -2,36 +2,45 @@
 
 #include "base/pattern.h"
 #include "os/files.h"
-#include "os/process.h"
-#include "system/tool.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#define LINE_START "clshim: "
-
-/* Of "clshim: NAME[ID]: MESSAGE". */
-struct entry {
-    const char *line, *name, *message;
+struct transcript_line {
     uint32_t id;
+    const char *name;
+    struct logged_row row;
 };
 
-static bool parse(struct arena *arena, const char *line, struct entry *entry)
+/* Ends the text at the separator, and moves the cursor past it. Returns NULL if there is none. */
+static char *take_until(char **cursor, char separator)
 {
-    if (!nocase_starts_with(line, LINE_START))
+    char *start = *cursor, *end = strchr(start, separator);
+    if (!end)
+        return NULL;
+    *end = '\0';
+    *cursor = end + 1;
+    return start;
+}
+
+/* A tag that only another release of the library knows is shown as a note. */
+static enum log_tag tag_named(const char *name)
+{
+    for (enum log_tag tag = TAG_NAMES; tag < TAG_COUNT; tag++)
+        if (strcmp(name, log_tag_names[tag]) == 0)
+            return tag;
+    return TAG_NOTE;
+}
+
+static bool parse_line(struct arena *arena, char *text, struct transcript_line *line)
+{
+    const char *id = take_until(&text, '\t');
+    const char *name = take_until(&text, '\t');
+    const char *tag = take_until(&text, '\t');
+    if (!id || !name || !tag || !text_to_number(id, 10, UINT32_MAX, &line->id))
         return false;
-    const char *name = line + strlen(LINE_START);
-    for (const char *bracket = name; (bracket = strchr(bracket, '[')); bracket++) {
-        const char *rest = bracket + 1;
-        if (text_read_number(&rest, 10, UINT32_MAX, &entry->id) &&
-            nocase_starts_with(rest, "]: ")) {
-            entry->line = line;
-            entry->name = text_format(arena, "%.*s", (int)(bracket - name), name);
-            entry->message = rest + strlen("]: ");
-            return true;
-        }
-    }
-    return false;
+    line->name = text_printable(arena, name);
+    line->row = (struct logged_row){tag_named(tag), text_printable(arena, text)};
+    return true;
 }
 
 struct logged_process *transcript_find(const struct transcript *transcript, unsigned long id)
@@ -42,68 +51,43 @@ struct logged_process *transcript_find(const struct transcript *transcript, unsi
     return NULL;
 }
 
-static string_list split_names(struct arena *arena, const char *text)
+static bool has_row(const struct logged_process *process, struct logged_row wanted)
 {
-    string_list names = {0};
-    for (const char *end; (end = strstr(text, ", ")); text = end + strlen(", "))
-        *LIST_ADD(arena, names) = text_format(arena, "%.*s", (int)(end - text), text);
-    *LIST_ADD(arena, names) = text;
-    return names;
+    FOR_EACH (row, process->rows)
+        if (row->tag == wanted.tag && strcmp(row->text, wanted.text) == 0)
+            return true;
+    return false;
 }
 
-/* A process that did not start the library itself is a fork of one that did, and has its name. */
-static struct logged_process newcomer(struct arena *arena, const struct transcript *transcript,
-                                      const struct entry *entry)
+static void add_line(struct arena *arena, struct transcript *transcript,
+                     const struct transcript_line *line)
 {
-    struct logged_process process = {entry->id, entry->name, .lines = {0}};
-    if (nocase_starts_with(entry->message, NAMES_LINE))
-        process.program.names = split_names(arena, entry->message + strlen(NAMES_LINE));
-    else
-        FOR_EACH (other, transcript->processes)
-            if (strcmp(other->name, entry->name) == 0)
-                process.program = other->program;
-    process.settings = configure(arena, process.program, tool_library_path(arena));
-    return process;
-}
-
-/* A line does not tell its level, so a log of warnings alone gets them all. */
-static void relay(struct arena *arena, const struct log *log, const struct entry *entry)
-{
-    bool is_filed = log->file && log->level > LOG_OFF &&
-                    !os_append_to_file(arena, log->file, text_format(arena, "%s\n", entry->line));
-    if (!is_filed && log->level >= LOG_INFO)
-        os_write_error(arena, text_format(arena, LINE_START "%s\n", entry->message));
-}
-
-static void take(struct arena *arena, struct transcript *transcript, const char *line)
-{
-    struct entry entry;
-    if (!parse(arena, line, &entry))
+    struct logged_process *process = transcript_find(transcript, line->id);
+    if (process && has_row(process, line->row))
         return;
-    struct logged_process *process = transcript_find(transcript, entry.id);
-    if (!process || (nocase_starts_with(entry.message, NAMES_LINE) &&
-                     !list_has(process->lines, entry.message))) {
-        struct logged_process added = newcomer(arena, transcript, &entry);
+    /* New names under a known id mean another program, after an exec or a reuse of the id. */
+    if (!process || line->row.tag == TAG_NAMES) {
         process = LIST_ADD(arena, transcript->processes);
-        *process = added;
+        *process = (struct logged_process){line->id, .name = line->name};
     }
-    if (!list_has(process->lines, entry.message))
-        *LIST_ADD(arena, process->lines) = entry.message;
-    relay(arena, &process->settings.log, &entry);
+    *LIST_ADD(arena, process->rows) = line->row;
 }
 
-void transcript_read(struct arena *arena, struct transcript *transcript)
+struct transcript transcript_read(struct arena *arena, const char *path)
 {
-    char *line = NULL;
-    size_t room = 0;
-    clearerr(transcript->file);
-    for (ssize_t length; (length = getline(&line, &room, transcript->file)) > 0;) {
-        if (line[length - 1] != '\n') { /* it is still being written */
-            fseeko(transcript->file, -length, SEEK_CUR);
-            break;
-        }
-        line[length - 1] = '\0';
-        take(arena, transcript, text_printable(arena, line));
+    enum { LIMIT_KIB = 256 * 1024 };
+    if (os_file_info(arena, path).type == PATH_MISSING)
+        return (struct transcript){0};
+    struct file_bytes file = os_read_file(arena, path, LIMIT_KIB);
+    if (!file.bytes)
+        return (struct transcript){.error = file.error};
+    struct transcript transcript = {0};
+    /* A last line with no line break is still being written, and is left out. */
+    for (char *text; (text = take_until(&file.bytes, '\n'));) {
+        struct transcript_line line;
+        /* clshim's own helper starts the library when it tries a loader or a driver. */
+        if (parse_line(arena, text, &line) && !nocase_starts_with(line.name, "clshim-probe"))
+            add_line(arena, &transcript, &line);
     }
-    free(line);
+    return transcript;
 }

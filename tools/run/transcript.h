@@ -1,27 +1,25 @@
-/* The library's log of one command, sorted by process. */
+/* Reads what the library has logged for --explain. settings/log_output.h gives the format. */
 #pragma once
 
-#include "settings/configure.h"
+#include "base/log.h"
 
-#include <stdio.h>
-
-#define NAMES_LINE "the program's names for [app] are "
+struct logged_row {
+    enum log_tag tag;
+    const char *text;
+};
 
 struct logged_process {
     unsigned long id;
     const char *name;
-    struct program program;   /* only its names */
-    struct settings settings; /* what those names get from this tool's files and variables */
-    string_list lines;        /* each once */
+    LIST(struct logged_row) rows; /* A row that was logged again is here only once. */
 };
 
 struct transcript {
-    FILE *file;
     LIST(struct logged_process) processes;
+    const char *error; /* This says why the file could not be read, or is NULL. */
 };
 
-/* Takes the lines that have come since the last call. Each also goes where the user's own settings
- * would have sent it. */
-void transcript_read(struct arena *arena, struct transcript *transcript);
-/* The latest with that id, or NULL. */
+/* Sorts the file's lines by process. The file is missing if no process has logged anything. */
+struct transcript transcript_read(struct arena *arena, const char *path);
+/* Returns the latest process with that id, or NULL. */
 struct logged_process *transcript_find(const struct transcript *transcript, unsigned long id);

@@ -1,10 +1,11 @@
-#include "run/child.h"
+#include "run/posix/child.h"
 
 #include "os/posix/posix.h"
+#include "run/launch.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,33 +13,31 @@
 struct child child_prepare(void)
 {
     struct child child = {0};
-    sigfillset(&child.held);
+    sigfillset(&child.blocked);
     /* The shell must see this tool stop with the rest of the job. */
-    sigdelset(&child.held, SIGTSTP);
-    sigdelset(&child.held, SIGTTIN);
-    sigdelset(&child.held, SIGTTOU);
-    sigprocmask(SIG_BLOCK, &child.held, &child.callers_mask);
-    /* A process whose parent has ended is still one of the command's. */
+    sigdelset(&child.blocked, SIGTSTP);
+    sigdelset(&child.blocked, SIGTTIN);
+    sigdelset(&child.blocked, SIGTTOU);
+    sigprocmask(SIG_BLOCK, &child.blocked, &child.callers_mask);
+    /* This tool adopts orphans, so that they still count as the command's processes. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     return child;
 }
 
-int child_start(struct arena *arena, struct child *child, string_list command,
-                string_list variables)
+int child_start(struct arena *arena, struct child *child, string_list command)
 {
-    char **vector = as_vector(arena, command), **additions = as_vector(arena, variables);
+    char **vector = as_vector(arena, command);
     int failure[2], error = 0;
     if (pipe2(failure, O_CLOEXEC) != 0)
         return errno;
-    /* Were it ignored, the status would be lost. */
+    /* If the caller left SIGCHLD ignored, the kernel would discard the child's status. */
     void (*callers_handling)(int) = signal(SIGCHLD, SIG_DFL);
     child->id = fork();
     if (child->id == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be passed on */
+        /* This tool cannot pass SIGKILL on, so the kernel must. */
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         signal(SIGCHLD, callers_handling);
         sigprocmask(SIG_SETMASK, &child->callers_mask, NULL);
-        while (*additions)
-            putenv(*additions++);
         execvp(vector[0], vector);
         error = errno;
         _exit(write(failure[1], &error, sizeof error) < 0);
@@ -51,9 +50,10 @@ int child_start(struct arena *arena, struct child *child, string_list command,
     return error;
 }
 
-/* The terminal sends Ctrl-C to the whole job, and a second copy makes some programs give up on
- * their clean-up. A hang-up goes to the session's leader alone. */
-static bool has_missed(const struct child *child, const siginfo_t *signal)
+/* Tells whether the child has not had this signal itself. The terminal sends Ctrl-C to the whole
+ * job, and a second copy makes some programs give up on their clean-up. A hang-up goes to the
+ * session's leader alone. */
+static bool needs_forwarding(const struct child *child, const siginfo_t *signal)
 {
     if (signal->si_code == SI_KERNEL)
         return signal->si_signo == SIGALRM || (signal->si_signo == SIGHUP && getsid(0) == getpid());
@@ -64,8 +64,8 @@ void child_wait(struct child *child, unsigned milliseconds)
 {
     struct timespec limit = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
     siginfo_t signal;
-    if (sigtimedwait(&child->held, &signal, &limit) > 0 && !child->has_ended &&
-        has_missed(child, &signal))
+    if (sigtimedwait(&child->blocked, &signal, &limit) > 0 && !child->has_ended &&
+        needs_forwarding(child, &signal))
         kill(child->id, signal.si_signo);
     int status;
     for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
@@ -75,7 +75,7 @@ void child_wait(struct child *child, unsigned milliseconds)
         }
 }
 
-int child_end_alike(const struct child *child)
+int child_exit_status(const struct child *child)
 {
     if (!WIFSIGNALED(child->status))
         return WEXITSTATUS(child->status);
@@ -83,9 +83,16 @@ int child_end_alike(const struct child *child)
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, number);
-    prctl(PR_SET_DUMPABLE, 0); /* or this core would replace the program's */
+    /* A core dump of this tool would replace the program's. */
+    prctl(PR_SET_DUMPABLE, 0);
     signal(number, SIG_DFL);
     sigprocmask(SIG_UNBLOCK, &only, NULL);
     raise(number);
     return 128 + number;
+}
+
+int fail_to_start(struct arena *arena, const char *program, int error)
+{
+    return fail(arena, error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, program,
+                strerror(error));
 }

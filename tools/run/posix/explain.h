@@ -3,5 +3,5 @@
 
 #include "base/text.h"
 
-/* Gives the program's exit status, or ends this tool by the program's signal. */
+/* Returns the program's exit status. If a signal ended the program, it ends this tool too. */
 int run_and_explain(struct arena *arena, string_list command, const char *library);

@@ -1,4 +1,4 @@
-#include "run/preload.h"
+#include "run/posix/preload.h"
 
 #include "os/files.h"
 #include "os/library.h"
@@ -45,7 +45,7 @@ static void preload(struct arena *arena, const char *ours)
     tool_set_variable(arena, "LD_PRELOAD", text_join(arena, order, ":"));
 }
 
-/* PREFIX, for a folder such as PREFIX/lib64/clshim or PREFIX/lib/TRIPLET/clshim; else NULL. */
+/* Returns PREFIX for a folder such as PREFIX/lib64/clshim or PREFIX/lib/TRIPLET/clshim, or NULL. */
 static const char *prefix_of(struct arena *arena, const char *folder)
 {
     const char *last = NULL;
@@ -67,11 +67,12 @@ static void add_foreign_copies(struct arena *arena, string_list *folders, const 
     }
 }
 
-/* The linker reports each preload that is for another architecture, so a name must lead each
- * program to its own copy. $LIB does, where the folders are named as the system names them.
- * Otherwise the library path must, and then a child that replaces it loses clshim. */
-static const char *start_for_every_architecture(struct arena *arena, const char *prefix,
-                                                const char *folder)
+/* Returns the folder to put before the names in LD_PRELOAD, which may be empty. The linker reports
+ * each preload that is for another architecture, so a name must lead each program to its own copy.
+ * $LIB does, where the folders are named as the system names them. Otherwise the library path must,
+ * and then a child that replaces it loses clshim. */
+static const char *multiarch_preload_folder(struct arena *arena, const char *prefix,
+                                            const char *folder)
 {
     const char *start = text_format(arena, "%s/$LIB/clshim/", prefix);
     void *own = dlopen(path_join(arena, folder, "libclshim.so"), RTLD_LAZY);
@@ -92,17 +93,17 @@ void put_clshim_first(struct arena *arena, const char *folder)
     }
     prepend(arena, "LD_LIBRARY_PATH", text_join(arena, folders, ":"));
 
-    /* A space parts LD_PRELOAD, so such a folder is left to the library path to supply. */
+    /* A space separates entries in LD_PRELOAD, so the library path must supply such a folder. */
     if (strchr(folder, ' ')) {
         preload(arena, "libclshim.so:clshim-dlopen.so");
     } else if (folders.count > 1) {
-        const char *start = start_for_every_architecture(arena, prefix, folder);
+        const char *start = multiarch_preload_folder(arena, prefix, folder);
         preload(arena, text_format(arena, "%slibclshim.so:%sclshim-dlopen.so", start, start));
     } else {
         preload(arena, text_format(arena, "%s/libOpenCL.so.1:%s/clshim-dlopen.so", folder, folder));
     }
-    /* Always, since the program may be the intercept layer's launcher. */
+    /* This is always set, since the program may be the intercept layer's launcher. */
     tool_set_variable(arena, "CLI_" INTERCEPT_SETTING, path_join(arena, folder, "libOpenCL.so.1"));
-    /* AddressSanitizer refuses to run behind any preload, for fear that it replaces malloc. */
+    /* AddressSanitizer refuses to run behind any preload, because one might replace malloc. */
     prepend(arena, "ASAN_OPTIONS", "verify_asan_link_order=0");
 }

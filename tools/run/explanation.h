@@ -1,0 +1,13 @@
+/* The text that --explain prints once the program has ended. */
+#pragma once
+
+#include "run/transcript.h"
+
+/* How long to wait for the program's other processes, once it has ended. Its helpers end a moment
+ * after it, but a daemon never does. */
+enum { EXPLAIN_GRACE_MS = 1000 };
+
+/* Prints what each process in the transcript got, on standard error. `remarks` are sentences about
+ * processes that are not in it. `running` names those that have not ended yet. */
+void print_explanation(struct arena *arena, const struct transcript *transcript,
+                       string_list remarks, string_list running);
