@@ -8,7 +8,7 @@ from harness.installed import ELSEWHERE, SAMPLE, VERSION, make_for_windows
 
 MSI = f"build/clshim-{VERSION}-win64.msi"
 MACHINES = {"win64": 0x8664, "win32": 0x14C}
-PROGRAMS = [f"clshim-{tool}.exe" for tool in ("enable", "list", "probe", "set")]
+PROGRAMS = [f"clshim-{tool}.exe" for tool in ("enable", "list", "probe", "run", "set")]
 
 
 def zips(m, **more):
