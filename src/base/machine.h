@@ -61,7 +61,7 @@ static inline bool id_is_known(const uint8_t *id, size_t size)
 }
 
 /* Whether it is the GPU that OpenGL or Direct3D takes by default. */
-static inline bool adapter_is_screens(const struct adapter *adapter)
+static inline bool adapter_is_default_gpu(const struct adapter *adapter)
 {
     return adapter->drives_screen || adapter->dxgi_number == 1;
 }

@@ -40,11 +40,11 @@ bool nocase_has_word(const char *text, const char *word)
     return false;
 }
 
-bool has_extension(const char *extensions, const char *name)
+bool word_list_has(const char *list, const char *word)
 {
-    for (const char *at = extensions; *at; at++)
-        if ((at == extensions || text_is_space(at[-1])) && nocase_starts_with(at, name) &&
-            (!at[strlen(name)] || text_is_space(at[strlen(name)])))
+    for (const char *at = list; *at; at++)
+        if ((at == list || text_is_space(at[-1])) && nocase_starts_with(at, word) &&
+            (!at[strlen(word)] || text_is_space(at[strlen(word)])))
             return true;
     return false;
 }
@@ -56,19 +56,23 @@ static const char *next_character(const char *text)
     return text + (length ? length : 1);
 }
 
-/* On a mismatch only the latest star takes one more character, which is what bounds the time. */
-static bool matches(const char *pattern, const char *text, bool anywhere)
+/* The pattern ends at pattern_end. With `anywhere`, it need match only a part of the text. After a
+ * mismatch, only the latest star is retried with one more character, which bounds the time. */
+static bool matches(const char *pattern, const char *pattern_end, const char *text, bool anywhere)
 {
     const char *after_star = anywhere ? pattern : NULL;
     const char *star_end = text;
     for (;;) {
-        if (*pattern == '*') {
+        bool at_end = pattern == pattern_end;
+        if (!at_end && *pattern == '*') {
             after_star = ++pattern;
             star_end = text;
-        } else if (!*pattern && (anywhere || !*text)) {
+        } else if (at_end && (anywhere || !*text)) {
             return true;
-        } else if (*text && (*pattern == '?' || text_fold(*pattern) == text_fold(*text))) {
-            text = *pattern++ == '?' ? next_character(text) : text + 1;
+        } else if (!at_end && *text &&
+                   (*pattern == '?' || text_fold(*pattern) == text_fold(*text))) {
+            text = *pattern == '?' ? next_character(text) : text + 1;
+            pattern++;
         } else if (after_star && *star_end) {
             pattern = after_star;
             text = star_end = next_character(star_end);
@@ -80,12 +84,25 @@ static bool matches(const char *pattern, const char *text, bool anywhere)
 
 bool pattern_matches_all(const char *pattern, const char *text)
 {
-    return matches(pattern, text, false);
+    return matches(pattern, pattern + strlen(pattern), text, false);
 }
 
 bool pattern_matches_part(const char *pattern, const char *text)
 {
-    return matches(pattern, text, true);
+    return matches(pattern, pattern + strlen(pattern), text, true);
+}
+
+bool any_pattern_matches(const char *patterns, const char *text)
+{
+    if (!patterns || !text)
+        return false;
+    for (const char *pattern = patterns; *pattern;) {
+        const char *end = pattern + strcspn(pattern, " ");
+        if (end > pattern && matches(pattern, end, text, false))
+            return true;
+        pattern = end + strspn(end, " ");
+    }
+    return false;
 }
 
 int text_compare_versions(const char *a, const char *b)

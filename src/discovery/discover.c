@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct search {
+struct discovery {
     struct arena *arena;
     struct settings *settings;
     driver_list drivers;
@@ -21,7 +21,7 @@ struct search {
 };
 
 /* Counts one more registration, and says whether it is within the limit. */
-static bool has_room(struct search *search)
+static bool count_registration(struct discovery *search)
 {
     if (search->registration_count++ == MAX_DRIVERS)
         problem_add(search->arena, &search->settings->problems, PROBLEM_BAD_CONFIG,
@@ -62,7 +62,7 @@ static bool is_same_library(const struct driver *a, const struct driver *b)
            (a->file_stamp && a->file_stamp == b->file_stamp);
 }
 
-static struct driver *merge(struct search *search, const struct driver *found)
+static struct driver *merge(struct discovery *search, const struct driver *found)
 {
     FOR_EACH (driver, search->drivers) {
         if (!is_same_library(driver, found))
@@ -78,7 +78,7 @@ static struct driver *merge(struct search *search, const struct driver *found)
 }
 
 /* With an error, the registration is only there to be reported. */
-static struct driver *add(struct search *search, struct registration registration,
+static struct driver *add(struct discovery *search, struct registration registration,
                           const char *error)
 {
     if (!registration.name)
@@ -94,16 +94,16 @@ static struct driver *add(struct search *search, struct registration registratio
 }
 
 /* NULL if there is no room for it. */
-static struct driver *add_library(struct search *search, enum source_type type, const char *name,
+static struct driver *add_library(struct discovery *search, enum source_type type, const char *name,
                                   const char *library, const char *source)
 {
     struct registration registration = {type, name, library, .source = source};
-    return has_room(search) ? add(search, registration, NULL) : NULL;
+    return count_registration(search) ? add(search, registration, NULL) : NULL;
 }
 
-static void add_icd_file(struct search *search, const char *path)
+static void add_icd_file(struct discovery *search, const char *path)
 {
-    if (!has_room(search))
+    if (!count_registration(search))
         return;
     const char *error;
     const char *library = icd_file_read(search->arena, path, &error);
@@ -119,7 +119,7 @@ static void add_icd_file(struct search *search, const char *path)
         search->own_libraries != NULL;
 }
 
-static void add_folder(struct search *search, const char *folder)
+static void add_folder(struct discovery *search, const char *folder)
 {
     struct file_info info = os_file_info(search->arena, folder);
     log_line(search->arena, &search->settings->log, LOG_DEBUG, "looking in %s%s", folder,
@@ -133,7 +133,7 @@ static void add_folder(struct search *search, const char *folder)
         add_icd_file(search, *path);
 }
 
-static string_list default_folders(const struct search *search)
+static string_list default_folders(const struct discovery *search)
 {
     string_list folders = {0};
     if (search->settings->vendor_path)
@@ -145,7 +145,7 @@ static string_list default_folders(const struct search *search)
 }
 
 /* A bare name is looked for among the default folders before the current one. */
-static const char *find_icd_file(const struct search *search, const char *name)
+static const char *find_icd_file(const struct discovery *search, const char *name)
 {
     string_list folders = default_folders(search);
     FOR_EACH (folder, folders) {
@@ -156,7 +156,7 @@ static const char *find_icd_file(const struct search *search, const char *name)
     return name;
 }
 
-static void add_vendors(struct search *search)
+static void add_vendors(struct discovery *search)
 {
     const char *vendors = search->settings->vendors;
     if (!vendors) {
@@ -166,8 +166,8 @@ static void add_vendors(struct search *search)
     } else if (os_file_info(search->arena, vendors).type == PATH_FOLDER) {
         add_folder(search, vendors);
         /* A conda environment's loader reads subfolders too, and one of them is the system's. */
-        const char *mark = path_join(search->arena, vendors, "../../../conda-meta");
-        string_list paths = os_file_info(search->arena, mark).type == PATH_FOLDER
+        const char *conda_meta = path_join(search->arena, vendors, "../../../conda-meta");
+        string_list paths = os_file_info(search->arena, conda_meta).type == PATH_FOLDER
                                 ? os_list_folder(search->arena, vendors, "")
                                 : (string_list){0};
         FOR_EACH (path, paths)
@@ -180,7 +180,7 @@ static void add_vendors(struct search *search)
     }
 }
 
-static void add_filenames(struct search *search)
+static void add_filenames(struct discovery *search)
 {
     string_list libraries = search->settings->filenames;
     for (size_t i = 0; i < libraries.count; i++) {
@@ -191,7 +191,7 @@ static void add_filenames(struct search *search)
     }
 }
 
-static void add_sections(struct search *search)
+static void add_sections(struct discovery *search)
 {
     FOR_EACH (section, search->settings->drivers)
         if (section->library)
@@ -199,10 +199,10 @@ static void add_sections(struct search *search)
                         section->library_origin);
 }
 
-static void add_system_drivers(struct search *search)
+static void add_system_drivers(struct discovery *search)
 {
     system_driver_list found = os_system_drivers(search->arena);
-    for (size_t i = 0; i < found.count && has_room(search); i++) {
+    for (size_t i = 0; i < found.count && count_registration(search); i++) {
         const struct system_driver *entry = &found.items[i];
         struct registration registration = {entry->in_vendors_key ? SOURCE_REGISTRY : SOURCE_SYSTEM,
                                             NULL, entry->library, entry->source, entry->adapter};
@@ -235,25 +235,26 @@ static void set_priority(const struct settings *settings, struct driver *driver)
 }
 
 /* Where the strongest file says both, "no" wins. */
-static void apply_switches(struct arena *arena, const struct settings *settings,
-                           struct driver *driver)
+static void apply_enabled_key(struct arena *arena, const struct settings *settings,
+                              struct driver *driver)
 {
     const struct driver_section *decisive = NULL;
     FOR_EACH (section, settings->drivers)
-        if (section->switch_origin && section_applies(section, driver) &&
-            (!decisive || section->switch_strength + section->disabled > decisive->switch_strength))
+        if (section->enabled_origin && section_applies(section, driver) &&
+            (!decisive ||
+             section->enabled_file_number + section->disabled > decisive->enabled_file_number))
             decisive = section;
     if (decisive && decisive->disabled)
         driver->facts =
             facts_of(DRIVER_EXCLUDED,
-                     text_format(arena, "disabled by %s (enabled = no)", decisive->switch_origin));
+                     text_format(arena, "disabled by %s (enabled = no)", decisive->enabled_origin));
 }
 
-static void apply_sections(struct search *search)
+static void apply_sections(struct discovery *search)
 {
     FOR_EACH (driver, search->drivers) {
         set_priority(search->settings, driver);
-        apply_switches(search->arena, search->settings, driver);
+        apply_enabled_key(search->arena, search->settings, driver);
     }
 }
 
@@ -266,7 +267,7 @@ static int by_type_then_library(const void *left, const void *right)
 
 driver_list discover(struct arena *arena, struct settings *settings, string_list loaded)
 {
-    struct search search = {.arena = arena, .settings = settings};
+    struct discovery search = {.arena = arena, .settings = settings};
     add_sections(&search);
     add_filenames(&search);
     add_system_drivers(&search);
@@ -330,12 +331,12 @@ static bool has_makers_driver(const driver_list *drivers)
 driver_list discover_unregistered(struct arena *arena, struct settings *settings,
                                   const driver_list *registered, bool only_if_named)
 {
-    struct search search = {.arena = arena, .settings = settings};
+    struct discovery search = {.arena = arena, .settings = settings};
     if (settings->vendors || settings->vendor_path || settings->privilege != UNPRIVILEGED)
         return search.drivers;
     for (const struct known_driver *known = known_drivers; known->name; known++) {
-        bool may_stand_in = known->vendor != VENDOR_OTHER || !has_makers_driver(registered);
-        bool wanted = (!only_if_named && may_stand_in) || is_named(known, &settings->rules);
+        bool may_substitute = known->vendor != VENDOR_OTHER || !has_makers_driver(registered);
+        bool wanted = (!only_if_named && may_substitute) || is_named(known, &settings->rules);
         const char *path = wanted ? find_installed_driver(arena, known) : NULL;
         uint64_t stamp = path ? os_file_info(arena, path).stamp : 0;
         if (path && !is_registered(registered, known, stamp) &&

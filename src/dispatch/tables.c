@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-static struct copy {
+static struct table_copy {
     const union cl_table *native; /* NULL under cl_khr_icd 2.0 */
     union cl_table calls;
 } copies[MAX_PLATFORMS];
@@ -42,14 +42,15 @@ static size_t slots_in_version(const char *version)
 
 /* A driver that exports OpenCL's names has its table bound to the first library that defines
  * them, which is the loader. To call such a slot would be to call ourselves, for ever. */
-static any_function own_function(const struct table_source *source, any_function found, size_t slot)
+static any_function resolve_driver_function(const struct table_source *source, any_function found,
+                                            size_t slot)
 {
     if (found && (os_is_own_function(found) || found == os_global_function(slot_names[slot])))
         found = os_library_function(source->library, slot_names[slot]);
     return os_is_own_function(found) ? NULL : found;
 }
 
-static struct copy *copy_of(const union cl_table *native)
+static struct table_copy *copy_of(const union cl_table *native)
 {
     size_t count = atomic_load_explicit(&copy_count, memory_order_acquire);
     for (size_t i = 0; i < count; i++)
@@ -58,10 +59,10 @@ static struct copy *copy_of(const union cl_table *native)
     return NULL;
 }
 
-static struct copy *publish(const union cl_table *native, const union cl_table *calls)
+static struct table_copy *publish(const union cl_table *native, const union cl_table *calls)
 {
-    struct copy *copy = &copies[copy_count];
-    *copy = (struct copy){native, *calls};
+    struct table_copy *copy = &copies[copy_count];
+    *copy = (struct table_copy){native, *calls};
     copy_count++;
     return copy;
 }
@@ -71,11 +72,11 @@ static const union cl_table *adopt_icd1(struct arena *arena, const struct table_
 {
     const union cl_table *native = native_table(platform);
     /* Platforms that share a table can differ in version; the newest vouches for the most. */
-    struct copy *shared = copy_of(native);
+    struct table_copy *shared = copy_of(native);
     union cl_table fresh = {.slots = {NULL}};
     union cl_table *calls = shared ? &shared->calls : &fresh;
-    calls->slots[SLOT_clGetPlatformInfo] =
-        own_function(source, native->slots[SLOT_clGetPlatformInfo], SLOT_clGetPlatformInfo);
+    calls->slots[SLOT_clGetPlatformInfo] = resolve_driver_function(
+        source, native->slots[SLOT_clGetPlatformInfo], SLOT_clGetPlatformInfo);
 
     /* Many drivers have more than they claim, but there the table may also have ended. */
     struct query query = {arena, calls, .platform = platform};
@@ -83,8 +84,8 @@ static const union cl_table *adopt_icd1(struct arena *arena, const struct table_
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
         const any_function *word = &native->slots[slot];
         if (!calls->slots[slot])
-            calls->slots[slot] =
-                own_function(source, slot < claimed ? *word : os_function_at(word), slot);
+            calls->slots[slot] = resolve_driver_function(
+                source, slot < claimed ? *word : os_function_at(word), slot);
     }
     return &(shared ? shared : publish(native, &fresh))->calls;
 }
@@ -93,11 +94,11 @@ static const union cl_table *adopt_icd2(const struct table_source *source, cl_pl
 {
     union cl_table calls;
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
-        any_function found = own_function(
+        any_function found = resolve_driver_function(
             source, function_from(source->get_function(platform, slot_names[slot])), slot);
         calls.slots[slot] = found ? found : stubs.slots[slot];
     }
-    struct copy *copy = publish(NULL, &calls);
+    struct table_copy *copy = publish(NULL, &calls);
     return source->set_dispatch_data(platform, &copy->calls) == CL_SUCCESS ? &copy->calls : NULL;
 }
 
@@ -131,7 +132,7 @@ any_function tables_find(const void *object, enum slot slot)
     const union cl_table *table = native_table(object) ? effective_table(object) : NULL;
     if (!table)
         return NULL;
-    const struct copy *copy = is_icd2(object) ? NULL : copy_of(table);
+    const struct table_copy *copy = is_icd2(object) ? NULL : copy_of(table);
     if (copy)
         return copy->calls.slots[slot];
     /* A loader's, with stubs; or one that no platform has, as each kind of object may. */
@@ -140,7 +141,7 @@ any_function tables_find(const void *object, enum slot slot)
 
 bool tables_all_have(enum slot slot)
 {
-    for (const struct copy *copy = copies; copy < copies + copy_count; copy++)
+    for (const struct table_copy *copy = copies; copy < copies + copy_count; copy++)
         if (!copy->calls.slots[slot] ||
             (copy->native && copy->native->slots[slot] != copy->calls.slots[slot]))
             return false;

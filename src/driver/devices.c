@@ -38,26 +38,26 @@ static struct pci_address pci_by_amd(struct query *query)
  * their own. */
 static void query_identity(struct query *query, const char *extensions, struct device *device)
 {
-    if (has_extension(extensions, "cl_khr_pci_bus_info"))
+    if (word_list_has(extensions, "cl_khr_pci_bus_info"))
         device->pci = pci_by_khr(query);
-    if (has_extension(extensions, "cl_nv_device_attribute_query")) {
+    if (word_list_has(extensions, "cl_nv_device_attribute_query")) {
         device->unified_memory |= query_number(query, CL_DEVICE_INTEGRATED_MEMORY_NV) != 0;
         if (!device->pci.known)
             device->pci = pci_by_nvidia(query);
     }
-    if (has_extension(extensions, "cl_amd_device_attribute_query")) {
+    if (word_list_has(extensions, "cl_amd_device_attribute_query")) {
         device->board_name = query_name(query, CL_DEVICE_BOARD_NAME_AMD);
         device->device_id = query_number(query, CL_DEVICE_PCIE_ID_AMD) & 0xFFFF;
         if (!device->pci.known)
             device->pci = pci_by_amd(query);
     }
-    if (has_extension(extensions, "cl_intel_device_attribute_query"))
+    if (word_list_has(extensions, "cl_intel_device_attribute_query"))
         device->device_id = query_number(query, CL_DEVICE_ID_INTEL) & 0xFFFF;
 
     /* NVIDIA answered these before it listed the extension. Xilinx's driver prints an error for
      * each query that it does not know. */
-    if (!has_extension(extensions, "cl_khr_device_uuid") &&
-        !has_extension(extensions, "cl_nv_device_attribute_query"))
+    if (!word_list_has(extensions, "cl_khr_device_uuid") &&
+        !word_list_has(extensions, "cl_nv_device_attribute_query"))
         return;
     query_value(query, CL_DEVICE_UUID_KHR, device->uuid, UUID_SIZE);
     if (query_number(query, CL_DEVICE_LUID_VALID_KHR))
@@ -87,7 +87,7 @@ static struct device query_device(struct query *query)
     device.extensions = query_text(query, CL_DEVICE_EXTENSIONS);
     cl_device_fp_config doubles;
     query_value(query, CL_DEVICE_DOUBLE_FP_CONFIG, &doubles, sizeof doubles);
-    device.double_precision = doubles || has_extension(device.extensions, "cl_khr_fp64");
+    device.double_precision = doubles || word_list_has(device.extensions, "cl_khr_fp64");
     query_identity(query, device.extensions, &device);
     return device;
 }

@@ -86,9 +86,9 @@ static void adopt_platform(struct arena *arena, struct open_driver *driver, cl_p
     const char *extensions = assume_icd ? "cl_khr_icd" : query_text(&query, CL_PLATFORM_EXTENSIONS);
     *refusal =
         "its platform does not list cl_khr_icd (OCL_ICD_ASSUME_ICD_EXTENSION=1 skips this check)";
-    if (!has_extension(extensions, "cl_khr_icd"))
+    if (!word_list_has(extensions, "cl_khr_icd"))
         return;
-    bool unloadable = has_extension(extensions, "cl_khr_icd_unloadable") &&
+    bool unloadable = word_list_has(extensions, "cl_khr_icd_unloadable") &&
                       query_number(&query, CL_PLATFORM_UNLOADABLE_KHR);
     driver->unloadable = unloadable && (driver->unloadable || !driver->platforms.count);
     driver_add_platform(arena, driver, handle, calls, facts);

@@ -54,15 +54,15 @@ static bool become_owner(void)
     return false;
 }
 
-static void take_steps(enum progress (*step)(bool first))
+static void take_steps(enum startup_progress (*step)(bool first))
 {
     /* A thread that was cancelled within a step would stay the owner. */
     bool cancellable = os_allow_cancellation(false);
-    for (enum progress progress = START_UNFINISHED;
+    for (enum startup_progress progress = START_UNFINISHED;
          progress == START_UNFINISHED && become_owner();) {
-        OS_TELL_SANITIZER(acquire, &owner);
+        OS_NOTIFY_SANITIZER(acquire, &owner);
         progress = running ? START_DONE : step(!begun);
-        OS_TELL_SANITIZER(release, &owner);
+        OS_NOTIFY_SANITIZER(release, &owner);
         begun = progress == START_UNFINISHED;
         running = progress == START_DONE;
         owner = 0;
@@ -70,29 +70,29 @@ static void take_steps(enum progress (*step)(bool first))
     os_allow_cancellation(cancellable);
 }
 
-void gate_enter(enum progress (*step)(bool first))
+void gate_enter(enum startup_progress (*step)(bool first))
 {
     callers++;
     if (step && !running)
         take_steps(step);
-    OS_TELL_SANITIZER(acquire, &owner);
+    OS_NOTIFY_SANITIZER(acquire, &owner);
 }
 
 void gate_leave(void)
 {
-    OS_TELL_SANITIZER(release, &callers);
+    OS_NOTIFY_SANITIZER(release, &callers);
     callers--;
 }
 
-void gate_close(void (*take_down)(void))
+void gate_close(void (*tear_down)(void))
 {
     if (!try_to_own())
         return;
     bool was_running = atomic_exchange(&running, false);
-    OS_TELL_SANITIZER(acquire, &callers);
+    OS_NOTIFY_SANITIZER(acquire, &callers);
     if (callers)
         running = was_running;
     else
-        take_down();
+        tear_down();
     owner = 0;
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum progress { START_FAILED, START_UNFINISHED, START_DONE };
+enum startup_progress { START_FAILED, START_UNFINISHED, START_DONE };
 
 /* Around each call that reads the view. Until start-up is done, whichever thread is free takes its
  * next step, and the others wait for as long as that takes. Entering returns at once when a driver
@@ -12,8 +12,8 @@ enum progress { START_FAILED, START_UNFINISHED, START_DONE };
  *
  * The first step must cope with half-built state, which is what the child of a fork may find. After
  * a failure, the next call starts over. With NULL, no step is taken. */
-void gate_enter(enum progress (*step)(bool first));
+void gate_enter(enum startup_progress (*step)(bool first));
 void gate_leave(void);
 
-/* Calls take_down unless a call is under way. The next call then starts over. */
-void gate_close(void (*take_down)(void));
+/* Calls tear_down unless a call is under way. The next call then starts over. */
+void gate_close(void (*tear_down)(void));

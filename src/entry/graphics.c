@@ -72,16 +72,16 @@ static void search_extensions(struct arena *arena, void *context)
     struct extension_search *search = context;
     const struct open_platform *open = &search->platform->open;
     struct query query = {arena, open->calls, .platform = open->handle};
-    search->found = has_extension(query_text(&query, CL_PLATFORM_EXTENSIONS), search->extension);
+    search->found = word_list_has(query_text(&query, CL_PLATFORM_EXTENSIONS), search->extension);
     const struct device_set *set = search->platform->devices;
     for (size_t i = 0; set && i < set->visible.count && !search->found; i++) {
         query.device = set->devices.items[set->visible.items[i]].handle;
-        search->found = has_extension(query_text(&query, CL_DEVICE_EXTENSIONS), search->extension);
+        search->found = word_list_has(query_text(&query, CL_DEVICE_EXTENSIONS), search->extension);
     }
 }
 
-static cl_int ask_opengl(const struct graphics_query *query, cl_platform_id platform,
-                         cl_device_id *devices)
+static cl_int query_opengl(const struct graphics_query *query, cl_platform_id platform,
+                           cl_device_id *devices)
 {
     struct property_list copy;
     const cl_context_properties *properties = with_platform(query->properties, platform, &copy);
@@ -91,8 +91,8 @@ static cl_int ask_opengl(const struct graphics_query *query, cl_platform_id plat
                : CL_INVALID_OPERATION;
 }
 
-static cl_int ask_direct3d_9(struct graphics_query query, cl_platform_id platform,
-                             cl_device_id *devices)
+static cl_int query_direct3d_9(struct graphics_query query, cl_platform_id platform,
+                               cl_device_id *devices)
 {
     FUNCTION_TYPE(clGetDeviceIDsFromDX9MediaAdapterKHR)
     get = NEXT_FUNCTION(platform, clGetDeviceIDsFromDX9MediaAdapterKHR);
@@ -105,13 +105,13 @@ static cl_int ask_direct3d_9(struct graphics_query query, cl_platform_id platfor
 }
 
 /* The entries after the answer keep their zeros. */
-static cl_int ask_driver(const struct graphics_query *query, cl_platform_id platform,
-                         cl_device_id *devices)
+static cl_int query_driver(const struct graphics_query *query, cl_platform_id platform,
+                           cl_device_id *devices)
 {
     if (query->api == API_OPENGL)
-        return ask_opengl(query, platform, devices);
+        return query_opengl(query, platform, devices);
     if (query->api == API_DIRECT3D_9)
-        return ask_direct3d_9(*query, platform, devices);
+        return query_direct3d_9(*query, platform, devices);
     FUNCTION_TYPE(clGetDeviceIDsFromD3D11KHR)
     get = query->api == API_DIRECT3D_10 ? NEXT_FUNCTION(platform, clGetDeviceIDsFromD3D10KHR)
                                         : NEXT_FUNCTION(platform, clGetDeviceIDsFromD3D11KHR);
@@ -120,7 +120,7 @@ static cl_int ask_driver(const struct graphics_query *query, cl_platform_id plat
                : CL_INVALID_OPERATION;
 }
 
-static bool is_among(cl_device_id device, const cl_device_id *devices)
+static bool array_has_device(cl_device_id device, const cl_device_id *devices)
 {
     for (size_t i = 0; i < MAX_DEVICES && devices[i]; i++)
         if (devices[i] == device)
@@ -128,21 +128,22 @@ static bool is_among(cl_device_id device, const cl_device_id *devices)
     return false;
 }
 
-void graphics_ask(const struct graphics_query *query, const struct visible_platform *platform,
-                  cl_device_type type, struct choice *found)
+void graphics_find_devices(const struct graphics_query *query,
+                           const struct visible_platform *platform, cl_device_type type,
+                           struct device_choice *found)
 {
     found->count = 0;
     struct extension_search search = {platform, .extension = apis[query->api].extension};
     arena_try_scratch(search_extensions, &search);
     cl_device_id answer[MAX_DEVICES] = {NULL};
-    if (!search.found || ask_driver(query, platform->open.handle, answer) != CL_SUCCESS ||
+    if (!search.found || query_driver(query, platform->open.handle, answer) != CL_SUCCESS ||
         choose_by_type(current_view(), platform->open.handle, type, false, found) != CL_SUCCESS) {
         found->count = 0;
         return;
     }
     cl_uint kept = 0;
     for (cl_uint i = 0; i < found->count; i++)
-        if (is_among(found->devices[i], answer))
+        if (array_has_device(found->devices[i], answer))
             found->devices[kept++] = found->devices[i];
     found->count = kept;
 }

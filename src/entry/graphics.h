@@ -21,5 +21,6 @@ const char *graphics_api_name(enum graphics_api api);
 struct graphics_query graphics_query_for(const cl_context_properties *properties);
 /* The visible devices of that type which the platform names in its answer. A platform that does
  * not list the API's extension is not asked, since its function may be a stub that aborts. */
-void graphics_ask(const struct graphics_query *query, const struct visible_platform *platform,
-                  cl_device_type type, struct choice *found);
+void graphics_find_devices(const struct graphics_query *query,
+                           const struct visible_platform *platform, cl_device_type type,
+                           struct device_choice *found);

@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-static cl_context create_on(const cl_context_properties *properties, cl_uint num_devices,
-                            const cl_device_id *devices, context_callback notify, void *user_data,
-                            cl_int *errcode_ret)
+static cl_context create_on_devices(const cl_context_properties *properties, cl_uint num_devices,
+                                    const cl_device_id *devices, context_callback notify,
+                                    void *user_data, cl_int *errcode_ret)
 {
     FUNCTION_TYPE(clCreateContext) create = NEXT_FUNCTION(devices[0], clCreateContext);
     if (!create)
@@ -35,7 +35,7 @@ cl_context CL_API_CALL loader_clCreateContext(const cl_context_properties *prope
     if (!devices[0])
         return fail_with(errcode_ret, CL_INVALID_DEVICE);
     cl_context context =
-        create_on(properties, num_devices, devices, notify, user_data, errcode_ret);
+        create_on_devices(properties, num_devices, devices, notify, user_data, errcode_ret);
     if (!context)
         sharing_advise_rule(properties, devices[0]);
     return context;
@@ -46,8 +46,8 @@ cl_context CL_API_CALL loader_clCreateContext(const cl_context_properties *prope
  * Intel's driver takes only the first device, and some releases ignore the platform. Only a driver
  * knows which devices can share with OpenGL or Direct3D, or that AMD's offline devices need no
  * hardware. That outweighs the order of devices, but not the hiding of one. */
-static bool heed_driver(cl_context context, const struct platform_properties *found,
-                        struct choice *choice)
+static bool reconcile_with_context(cl_context context, const struct platform_properties *found,
+                                   struct device_choice *choice)
 {
     cl_device_id taken[MAX_DEVICES] = {NULL};
     FUNCTION_TYPE(clGetContextInfo) get_info = NEXT_FUNCTION(context, clGetContextInfo);
@@ -65,21 +65,22 @@ static bool heed_driver(cl_context context, const struct platform_properties *fo
     }
     if (!count)
         return choice->same_devices;
-    return allowed == count && (found->has_others || (choice->same_order && found->is_clear));
+    return allowed == count && (found->has_others || (choice->same_order && found->is_unambiguous));
 }
 
 static cl_context create_by_type(const cl_context_properties *properties,
                                  const struct platform_properties *found, cl_device_type type,
                                  context_callback notify, void *user_data, cl_int *errcode_ret)
 {
-    struct choice choice;
+    struct device_choice choice;
     cl_int status = choose_by_type(current_view(), found->platform, type, true, &choice);
 
     /* A context reports its properties, so wherever it can be, it is made from the list as given.
      */
     FUNCTION_TYPE(clCreateContextFromType) create =
         NEXT_FUNCTION(found->platform, clCreateContextFromType);
-    const cl_context_properties *for_driver = found->is_clear ? properties : found->with_platform;
+    const cl_context_properties *for_driver =
+        found->is_unambiguous ? properties : found->with_platform;
     if (status == ASK_THE_DRIVER)
         return create ? log_context(create(for_driver, type, notify, user_data, errcode_ret))
                       : fail_with(errcode_ret, CL_INVALID_OPERATION);
@@ -87,7 +88,7 @@ static cl_context create_by_type(const cl_context_properties *properties,
         return fail_with(errcode_ret, status);
     if (create && (choice.same_devices || (found->has_others && choice.count))) {
         cl_context context = create(for_driver, type, notify, user_data, errcode_ret);
-        if (context ? heed_driver(context, found, &choice)
+        if (context ? reconcile_with_context(context, found, &choice)
                     : choice.same_devices && for_driver == found->with_platform)
             return log_context(context);
         FUNCTION_TYPE(clReleaseContext) release =
@@ -95,9 +96,9 @@ static cl_context create_by_type(const cl_context_properties *properties,
         if (release)
             release(context);
     }
-    return choice.count
-               ? create_on(properties, choice.count, choice.devices, notify, user_data, errcode_ret)
-               : fail_with(errcode_ret, status);
+    return choice.count ? create_on_devices(properties, choice.count, choice.devices, notify,
+                                            user_data, errcode_ret)
+                        : fail_with(errcode_ret, status);
 }
 
 cl_context CL_API_CALL loader_clCreateContextFromType(const cl_context_properties *properties,
@@ -112,12 +113,12 @@ cl_context CL_API_CALL loader_clCreateContextFromType(const cl_context_propertie
     if (context)
         return context;
     struct graphics_query query = graphics_query_for(properties);
-    struct choice shared;
+    struct device_choice shared;
     bool is_default = type == CL_DEVICE_TYPE_DEFAULT;
     if (!sharing_follow(&query, is_default ? CL_DEVICE_TYPE_ALL : type, &shared))
         return NULL;
-    return create_on(asked.with_platform, is_default ? 1 : shared.count, shared.devices, notify,
-                     user_data, errcode_ret);
+    return create_on_devices(asked.with_platform, is_default ? 1 : shared.count, shared.devices,
+                             notify, user_data, errcode_ret);
 }
 
 cl_int CL_API_CALL loader_clWaitForEvents(cl_uint num_events, const cl_event *events)

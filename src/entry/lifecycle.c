@@ -20,19 +20,19 @@ static void stop_top_layer(bool unload)
 {
     const struct layer *layer = loader.top_layer;
     loader.top_layer = layer->beneath;
-    routes_through(layer->beneath ? &layer->beneath->calls : &checked_calls);
+    routes_set_through(layer->beneath ? &layer->beneath->calls : &checked_calls);
     layer_stop(layer, unload && !loader.startup.settings.keep_libraries);
 }
 
 /* Forwarding goes on after this, since it rests on static memory alone. */
 static void forget_state(cl_int failure)
 {
-    routes_through(&checked_calls);
+    routes_set_through(&checked_calls);
     current_withdraw(failure);
     loader = (struct loader){0};
 }
 
-static void take_down(cl_int failure)
+static void tear_down(cl_int failure)
 {
     while (loader.top_layer)
         stop_top_layer(true);
@@ -55,7 +55,7 @@ static void at_exit(void)
 
 static void unload(void)
 {
-    take_down(CL_PLATFORM_NOT_FOUND_KHR);
+    tear_down(CL_PLATFORM_NOT_FOUND_KHR);
 }
 
 /* When the process ends, other threads and destructors may still call, so all else stays. */
@@ -71,15 +71,15 @@ static void start_layers(struct arena *arena, const struct settings *settings)
 {
     layers_start(arena, settings, &checked_calls, &loader.top_layer);
     if (loader.top_layer)
-        routes_through(&loader.top_layer->calls);
+        routes_set_through(&loader.top_layer->calls);
     else
-        routes_straight();
+        routes_set_direct();
     /* A legacy layer may call down into this library for as long as the process lives. */
     if (settings->legacy_termination || layers_any_legacy(loader.top_layer))
         os_pin_library_holding(&loader);
 }
 
-static void begin(struct arena *arena, void *unused)
+static void begin_startup(struct arena *arena, void *unused)
 {
     (void)unused;
     startup_configure(arena, &loader.startup, SET_ENV);
@@ -87,7 +87,7 @@ static void begin(struct arena *arena, void *unused)
     startup_protect(arena, &loader.startup, UNPRIVILEGED);
 }
 
-static void go_on(struct arena *arena, void *unused)
+static void continue_startup(struct arena *arena, void *unused)
 {
     (void)unused;
     if (!current_advance(arena, &loader.startup))
@@ -96,12 +96,12 @@ static void go_on(struct arena *arena, void *unused)
     os_watch_shutdown(at_exit, at_end);
 }
 
-enum progress lifecycle_step(bool first)
+enum startup_progress lifecycle_step(bool first)
 {
     if (first)
         forget_state(CL_PLATFORM_NOT_FOUND_KHR); /* what a fork may have left half built */
-    if (arena_try(&loader.arena, first ? begin : go_on, NULL))
+    if (arena_try(&loader.arena, first ? begin_startup : continue_startup, NULL))
         return current_view() ? START_DONE : START_UNFINISHED;
-    take_down(CL_OUT_OF_HOST_MEMORY);
+    tear_down(CL_OUT_OF_HOST_MEMORY);
     return START_FAILED;
 }

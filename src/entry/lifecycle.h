@@ -4,4 +4,4 @@
 #include "entry/gate.h"
 
 /* For gate_enter. */
-enum progress lifecycle_step(bool first);
+enum startup_progress lifecycle_step(bool first);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-bool has_room_for_answer(cl_uint num_entries, const void *entries, const cl_uint *count)
+bool list_arguments_are_valid(cl_uint num_entries, const void *entries, const cl_uint *count)
 {
     return entries ? num_entries > 0 : count != NULL;
 }
@@ -15,7 +15,7 @@ bool has_room_for_answer(cl_uint num_entries, const void *entries, const cl_uint
 cl_int CL_API_CALL loader_clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms,
                                            cl_uint *num_platforms)
 {
-    if (!has_room_for_answer(num_entries, platforms, num_platforms))
+    if (!list_arguments_are_valid(num_entries, platforms, num_platforms))
         return CL_INVALID_VALUE;
     const struct view *view = current_view();
     cl_uint count = view ? (cl_uint)view->platforms.count : 0;
@@ -30,8 +30,8 @@ cl_int CL_API_CALL loader_clGetPlatformIDs(cl_uint num_entries, cl_platform_id *
     return count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
-cl_int give_devices(cl_int status, const struct choice *choice, cl_uint num_entries,
-                    cl_device_id *devices, cl_uint *num_devices)
+cl_int return_devices(cl_int status, const struct device_choice *choice, cl_uint num_entries,
+                      cl_device_id *devices, cl_uint *num_devices)
 {
     cl_uint count = status == CL_SUCCESS ? choice->count : 0;
     for (cl_uint i = 0; devices && i < num_entries && i < count; i++)
@@ -48,11 +48,11 @@ cl_int CL_API_CALL loader_clGetDeviceIDs(cl_platform_id platform, cl_device_type
     platform = platform_or_default(platform);
     if (!platform)
         return CL_INVALID_PLATFORM;
-    struct choice choice;
+    struct device_choice choice;
     cl_int status = choose_by_type(current_view(), platform, type, false, &choice);
     if (status != ASK_THE_DRIVER)
-        return has_room_for_answer(num_entries, devices, num_devices)
-                   ? give_devices(status, &choice, num_entries, devices, num_devices)
+        return list_arguments_are_valid(num_entries, devices, num_devices)
+                   ? return_devices(status, &choice, num_entries, devices, num_devices)
                    : CL_INVALID_VALUE;
     FUNCTION_TYPE(clGetDeviceIDs) get_devices = NEXT_FUNCTION(platform, clGetDeviceIDs);
     return get_devices ? get_devices(platform, type, num_entries, devices, num_devices)
@@ -63,14 +63,14 @@ cl_int CL_API_CALL loader_clGetDeviceIDs(cl_platform_id platform, cl_device_type
 static cl_int CL_API_CALL select_devices(const char *selectors, cl_uint num_entries,
                                          cl_device_id *devices, cl_uint *num_devices)
 {
-    if (!selectors || !has_room_for_answer(num_entries, devices, num_devices))
+    if (!selectors || !list_arguments_are_valid(num_entries, devices, num_devices))
         return CL_INVALID_VALUE;
     gate_enter(NULL);
     const struct view *view = current_view();
-    struct choice choice;
+    struct device_choice choice;
     cl_int status = view ? choose_by_selectors(view, selectors, &choice) : CL_DEVICE_NOT_FOUND;
     gate_leave();
-    return give_devices(status, &choice, num_entries, devices, num_devices);
+    return return_devices(status, &choice, num_entries, devices, num_devices);
 }
 
 static cl_int CL_API_CALL get_device_info(cl_device_id device, cl_uint name, size_t size,

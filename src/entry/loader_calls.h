@@ -14,11 +14,11 @@
 #include "api/functions.h"
 
 /* Whether the last three arguments of a call that lists things are valid together. */
-bool has_room_for_answer(cl_uint num_entries, const void *entries, const cl_uint *count);
+bool list_arguments_are_valid(cl_uint num_entries, const void *entries, const cl_uint *count);
 /* Fills in those arguments with the chosen devices, or with none after an error. Gives the status.
  */
-cl_int give_devices(cl_int status, const struct choice *choice, cl_uint num_entries,
-                    cl_device_id *devices, cl_uint *num_devices);
+cl_int return_devices(cl_int status, const struct device_choice *choice, cl_uint num_entries,
+                      cl_device_id *devices, cl_uint *num_devices);
 
 #define SELECT_DEVICES "clSelectDevicesCLSHIM"
 /* One of the functions of clshim.h, or NULL. */

@@ -14,8 +14,8 @@ struct property_list {
 
 struct platform_properties {
     cl_platform_id platform;
-    bool has_others; /* properties that may bear on the devices, such as an OpenGL context */
-    bool is_clear;   /* from the list as given, the driver would know which platform is meant */
+    bool has_others;     /* properties that may bear on the devices, such as an OpenGL context */
+    bool is_unambiguous; /* from the list as given, the driver would know which platform is meant */
     const cl_context_properties *with_platform; /* the program's list, or else the copy */
     struct property_list copy;
 };

@@ -18,7 +18,7 @@
     cl_event:         CL_INVALID_EVENT)
 
 /* With every driver's table whole at this slot, only NULL needs a thought. */
-#define BLIND(function, table_of, name, failure, result, ...)                                      \
+#define UNCHECKED(function, table_of, name, failure, result, ...)                                      \
     static result CL_API_CALL function(PARAMETERS(__VA_ARGS__))                                    \
     {                                                                                              \
         if (__builtin_expect(!FIRST_ARGUMENT(__VA_ARGS__), 0))                                     \
@@ -41,8 +41,8 @@
 #define AS_GIVEN(object) (void)0
 #define OR_DEFAULT(platform) platform = platform_or_default(platform)
 #define DEFINE_OBJECT(name, ...)                                                                   \
-    BLIND(icd1_##name, native_table, name, __VA_ARGS__)                                            \
-    BLIND(icd2_##name, effective_table, name, __VA_ARGS__)                                         \
+    UNCHECKED(icd1_##name, native_table, name, __VA_ARGS__)                                            \
+    UNCHECKED(icd2_##name, effective_table, name, __VA_ARGS__)                                         \
     CHECKED(AS_GIVEN, name, __VA_ARGS__)
 #define DEFINE_PLATFORM(...) CHECKED(OR_DEFAULT, __VA_ARGS__)
 #define DEFINE_LOADER(...)
@@ -55,10 +55,10 @@
 #define CHECKED_LOADER(name) loader_##name
 #define CHECKED_NOTHING(name) loader_##name
 
-#define BLIND_OBJECT(name) [SLOT_##name] = {(any_function)icd1_##name, (any_function)icd2_##name},
-#define BLIND_PLATFORM(name)
-#define BLIND_LOADER(name)
-#define BLIND_NOTHING(name)
+#define UNCHECKED_OBJECT(name) [SLOT_##name] = {(any_function)icd1_##name, (any_function)icd2_##name},
+#define UNCHECKED_PLATFORM(name)
+#define UNCHECKED_LOADER(name)
+#define UNCHECKED_NOTHING(name)
 // clang-format on
 
 const union cl_table checked_calls = {{
@@ -73,21 +73,21 @@ _Atomic(any_function) routes[SLOT_COUNT] = {
 
 static const struct {
     any_function icd1_only, with_icd2;
-} blind_calls[SLOT_COUNT] = {
-#define CL_FUNCTION(name, export, route, ...) BLIND_##route(name)
+} unchecked_calls[SLOT_COUNT] = {
+#define CL_FUNCTION(name, export, route, ...) UNCHECKED_##route(name)
 #include "api/functions.h"
 };
 
-void routes_through(const union cl_table *calls)
+void routes_set_through(const union cl_table *calls)
 {
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         routes[slot] = calls->slots[slot];
 }
 
-void routes_straight(void)
+void routes_set_direct(void)
 {
     bool icd2 = tables_any_icd2();
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++)
-        if (blind_calls[slot].icd1_only && tables_all_have(slot))
-            routes[slot] = icd2 ? blind_calls[slot].with_icd2 : blind_calls[slot].icd1_only;
+        if (unchecked_calls[slot].icd1_only && tables_all_have(slot))
+            routes[slot] = icd2 ? unchecked_calls[slot].with_icd2 : unchecked_calls[slot].icd1_only;
 }

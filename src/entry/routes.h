@@ -14,6 +14,6 @@ extern _Atomic(any_function) routes[SLOT_COUNT];
 /* The route that is always safe. It applies the rules, and is what the lowest layer calls. */
 extern const union cl_table checked_calls;
 
-void routes_through(const union cl_table *calls);
+void routes_set_through(const union cl_table *calls);
 /* Skips every check that the loaded drivers make needless. */
-void routes_straight(void);
+void routes_set_direct(void);

@@ -21,20 +21,20 @@ void sharing_note_platforms(cl_uint count)
 
 /* The first visible platform that has a device for the query, or NULL. */
 static struct visible_platform *find_devices(const struct graphics_query *query,
-                                             cl_device_type type, struct choice *found)
+                                             cl_device_type type, struct device_choice *found)
 {
     FOR_EACH (platform, current_view()->platforms) {
-        graphics_ask(query, platform, type, found);
+        graphics_find_devices(query, platform, type, found);
         if (found->count)
             return platform;
     }
     return NULL;
 }
 
-enum outcome { FOLLOWED, NEEDS_FOLLOW, NEEDS_RULE };
+enum sharing_outcome { FOLLOWED, NEEDS_FOLLOW, NEEDS_RULE };
 
-struct event {
-    enum outcome outcome;
+struct sharing_event {
+    enum sharing_outcome outcome;
     enum graphics_api api;
     cl_device_id device; /* the one that can share */
 };
@@ -42,7 +42,7 @@ struct event {
 static void log_event(struct arena *arena, void *context)
 {
     enum { MAX_SELECTOR = 4096 };
-    const struct event *event = context;
+    const struct sharing_event *event = context;
     const struct view *view = current_view();
     const char *object = graphics_api_name(event->api);
     const char *device = label_of_device(arena, view, event->device);
@@ -72,7 +72,8 @@ static bool logs_events(const struct view *view)
     return view->settings->log.level >= LOG_INFO;
 }
 
-bool sharing_follow(const struct graphics_query *query, cl_device_type type, struct choice *found)
+bool sharing_follow(const struct graphics_query *query, cl_device_type type,
+                    struct device_choice *found)
 {
     const struct view *view = current_view();
     if (!view || query->api == API_NONE)
@@ -82,10 +83,10 @@ bool sharing_follow(const struct graphics_query *query, cl_device_type type, str
     struct visible_platform *platform =
         follows || logs_events(view) ? find_devices(query, type, found) : NULL;
     if (platform && follows)
-        platform->was_followed_to = true;
+        platform->used_for_sharing = true;
     if (platform && logs_events(view))
-        arena_try_scratch(log_event, &(struct event){follows ? FOLLOWED : NEEDS_FOLLOW, query->api,
-                                                     found->devices[0]});
+        arena_try_scratch(log_event, &(struct sharing_event){follows ? FOLLOWED : NEEDS_FOLLOW,
+                                                             query->api, found->devices[0]});
     return platform && follows;
 }
 
@@ -94,7 +95,7 @@ cl_platform_id sharing_platform_of(cl_device_id device)
     const struct view *view = current_view();
     for (size_t i = 0; view && i < view->platforms.count; i++) {
         const struct visible_platform *platform = &view->platforms.items[i];
-        if (platform->was_followed_to && device_set_find(platform->devices, device))
+        if (platform->used_for_sharing && device_set_find(platform->devices, device))
             return platform->open.handle;
     }
     return NULL;
@@ -106,13 +107,13 @@ void sharing_advise_rule(const cl_context_properties *properties, cl_device_id d
     if (!view || !logs_events(view))
         return;
     struct graphics_query query = graphics_query_for(properties);
-    struct choice found;
+    struct device_choice found;
     if (query.api == API_NONE || !find_devices(&query, CL_DEVICE_TYPE_ALL, &found))
         return;
     for (cl_uint i = 0; i < found.count; i++)
         if (found.devices[i] == device)
             return; /* so the context has failed for another reason */
-    arena_try_scratch(log_event, &(struct event){NEEDS_RULE, query.api, found.devices[0]});
+    arena_try_scratch(log_event, &(struct sharing_event){NEEDS_RULE, query.api, found.devices[0]});
 }
 
 /* Whether a driver's error may mean that the object is on another GPU. Drivers differ in the code
@@ -138,7 +139,7 @@ cl_int CL_API_CALL loader_clGetGLContextInfoKHR(const cl_context_properties *pro
     bool is_empty = status == CL_SUCCESS &&
                     (!*answer_size || (value && size >= sizeof(void *) && !*(void **)value));
     struct graphics_query query = {API_OPENGL, name, .properties = properties};
-    struct choice found;
+    struct device_choice found;
     if (!(is_empty || may_mean_no_device(status)) ||
         !sharing_follow(&query, CL_DEVICE_TYPE_ALL, &found))
         return status;
@@ -150,12 +151,12 @@ static cl_int finish_query(cl_int status, const struct graphics_query *query, cl
                            cl_device_id *devices, cl_uint *num_devices)
 {
     bool is_empty = status == CL_SUCCESS && num_devices && !*num_devices;
-    struct choice found;
+    struct device_choice found;
     if (!(is_empty || may_mean_no_device(status)) ||
-        !has_room_for_answer(num_entries, devices, num_devices) ||
+        !list_arguments_are_valid(num_entries, devices, num_devices) ||
         !sharing_follow(query, CL_DEVICE_TYPE_ALL, &found))
         return status;
-    return give_devices(CL_SUCCESS, &found, num_entries, devices, num_devices);
+    return return_devices(CL_SUCCESS, &found, num_entries, devices, num_devices);
 }
 
 /* The queries of Direct3D 10 and 11 have the same arguments. */

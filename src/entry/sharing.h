@@ -8,7 +8,8 @@
 void sharing_note_platforms(cl_uint count);
 /* For a call that has failed. True if the program is to get these devices in its place. Otherwise
  * it logs the setting that would have helped, if any would. */
-bool sharing_follow(const struct graphics_query *query, cl_device_type type, struct choice *found);
+bool sharing_follow(const struct graphics_query *query, cl_device_type type,
+                    struct device_choice *found);
 /* The device's own platform, if sharing_follow has given out one of its devices; otherwise NULL. */
 cl_platform_id sharing_platform_of(cl_device_id device);
 /* For a context on a device that the program named, which has failed: logs the rule that would

@@ -25,7 +25,7 @@ static atomic_bool passive;
 
 /* The loader has listed no devices, so that is still for the probe to try. An elevated process
  * starts one too, since it did not choose to have the layer. */
-static void begin(struct arena *own, void *unused)
+static void begin_startup(struct arena *own, void *unused)
 {
     (void)unused;
     startup_configure(own, &startup, LEAVE_ENV);
@@ -36,13 +36,13 @@ static void begin(struct arena *own, void *unused)
     startup_protect(own, &startup, ELEVATED);
 }
 
-static void go_on(struct arena *own, void *unused)
+static void continue_startup(struct arena *own, void *unused)
 {
     (void)unused;
     current_advance(own, &startup);
 }
 
-static void take_down(void)
+static void tear_down(void)
 {
     if (current_view())
         device_sets_free(current_view());
@@ -53,16 +53,16 @@ static void take_down(void)
 }
 
 /* At the first call, since a loader may not be ready for calls while it sets its layers up. */
-static enum progress step(bool first)
+static enum startup_progress step(bool first)
 {
     if (first) {
         passive = beneath.clGetExtensionFunctionAddress(SELECT_DEVICES) != NULL;
         arena = (struct arena){0};
         current_withdraw(CL_PLATFORM_NOT_FOUND_KHR);
     }
-    if (passive || arena_try(&arena, first ? begin : go_on, NULL))
+    if (passive || arena_try(&arena, first ? begin_startup : continue_startup, NULL))
         return passive || current_view() ? START_DONE : START_UNFINISHED;
-    take_down();
+    tear_down();
     return START_FAILED;
 }
 
@@ -99,7 +99,7 @@ static cl_int own_clUnloadPlatformCompiler(cl_platform_id platform)
 }
 
 // clang-format off
-#define RULED_CALLS(X)                                                                             \
+#define INTERCEPTED_CALLS(X)                                                                             \
     X(loader, clGetPlatformIDs, cl_int, cl_uint, cl_platform_id *, cl_uint *)                      \
     X(loader, clGetDeviceIDs, cl_int, cl_platform_id, cl_device_type, cl_uint, cl_device_id *,     \
       cl_uint *)                                                                                   \
@@ -120,19 +120,19 @@ static cl_int own_clUnloadPlatformCompiler(cl_platform_id platform)
     X(own, clGetExtensionFunctionAddress, void *, const char *)                                    \
     X(own, clGetExtensionFunctionAddressForPlatform, void *, cl_platform_id, const char *)
 
-#define DEFINE(home, name, result, ...)                                                            \
+#define DEFINE(prefix, name, result, ...)                                                            \
     static result CL_API_CALL layer_##name(PARAMETERS(__VA_ARGS__))                                \
     {                                                                                              \
         gate_enter(step);                                                                          \
         result answer = passive ? beneath.name(ARGUMENTS(__VA_ARGS__))                             \
-                                : home##_##name(ARGUMENTS(__VA_ARGS__));                           \
+                                : prefix##_##name(ARGUMENTS(__VA_ARGS__));                           \
         gate_leave();                                                                              \
         return answer;                                                                             \
     }
-RULED_CALLS(DEFINE)
+INTERCEPTED_CALLS(DEFINE)
 
-#define AS_SLOT(home, name, ...) .name = layer_##name,
-static const union cl_table layer_calls = {{RULED_CALLS(AS_SLOT)}};
+#define AS_SLOT(prefix, name, ...) .name = layer_##name,
+static const union cl_table layer_calls = {{INTERCEPTED_CALLS(AS_SLOT)}};
 // clang-format on
 
 cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *value, size_t *size_ret)
@@ -145,7 +145,7 @@ cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *value, size_t
     return CL_INVALID_VALUE;
 }
 
-static void report_refusal(struct arena *scratch, void *unused)
+static void log_second_loader(struct arena *scratch, void *unused)
 {
     (void)unused;
     struct settings settings = configure(scratch, this_program(scratch), os_own_path(scratch));
@@ -163,7 +163,7 @@ static cl_int attach(cl_uint count, const union cl_table *target, cl_uint *count
         return CL_INVALID_VALUE;
     /* A call does not tell which loader it came through, so a second one cannot be served. */
     if (beneath.clGetPlatformIDs) {
-        arena_try_scratch(report_refusal, NULL);
+        arena_try_scratch(log_second_loader, NULL);
         return CL_INVALID_OPERATION;
     }
     *count_ret = count < SLOT_COUNT ? count : SLOT_COUNT;
@@ -194,7 +194,7 @@ cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const union cl_table
 
 static void release_loader(void)
 {
-    take_down();
+    tear_down();
     beneath = (union cl_table){.slots = {NULL}};
 }
 

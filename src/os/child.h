@@ -41,9 +41,9 @@ struct child_activity os_child_activity(const struct os_child *child);
 void os_child_stop(struct os_child *child);
 
 enum child_end {
-    CHILD_FAILED,    /* it crashed or exited, for all that is known */
-    CHILD_KILLED,    /* from outside, as for a lack of memory */
-    CHILD_BLAMELESS, /* the helper failed, or met a signal that this process would survive */
+    CHILD_FAILED,       /* it crashed or exited, for all that is known */
+    CHILD_KILLED,       /* from outside, as for a lack of memory */
+    CHILD_INCONCLUSIVE, /* the helper failed, or met a signal that this process would survive */
 };
 
 /* These two are for a child that has ended. */

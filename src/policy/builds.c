@@ -12,7 +12,7 @@ static bool has_own_soname(const struct driver *driver)
 static struct map_key key_of(const struct driver *driver, struct pci_address pci)
 {
     pci.lacks_domain = false;
-    struct fact address = address_fact(&pci);
+    struct gpu_attribute address = address_attribute(&pci);
     return MAP_KEY(hash_text(HASH_START, driver->facts.soname), address.value, address.more);
 }
 

@@ -55,7 +55,7 @@ enum vendor classify_vendor(const struct driver *driver, const struct platform *
     return vendor_of(known_vendor_named(platform->vendor));
 }
 
-bool is_makers_own(const struct platform *platform, const struct device *device)
+bool platform_is_from_device_maker(const struct platform *platform, const struct device *device)
 {
     enum vendor maker = vendor_of(maker_of(platform, device));
     return maker != VENDOR_OTHER && maker == vendor_of(known_vendor_named(platform->vendor));
@@ -65,10 +65,9 @@ bool is_makers_own(const struct platform *platform, const struct device *device)
 const char *classify_product(struct arena *arena, const struct device *device)
 {
     char *name = text_copy(arena, *device->board_name ? device->board_name : device->name);
-    char *addition = strstr(name, " [0x") ? strrchr(name, '[') : strrchr(name, '(');
-    if (addition && addition > name && addition[-1] == ' ' &&
-        strcspn(addition, ")]") + 1 == strlen(addition))
-        addition[-1] = '\0';
+    char *suffix = strstr(name, " [0x") ? strrchr(name, '[') : strrchr(name, '(');
+    if (suffix && suffix > name && suffix[-1] == ' ' && strcspn(suffix, ")]") + 1 == strlen(suffix))
+        suffix[-1] = '\0';
     return name + (nocase_starts_with(name, "Mesa ") ? strlen("Mesa ") : 0);
 }
 
@@ -96,7 +95,7 @@ uint32_t model_number(const char *product)
 
 /* Mesa's UUID for an Intel GPU holds the vendor, device, revision and domain in two bytes each,
  * then the bus, slot and function, then zeros. Older releases give a hash. */
-static void read_mesas_uuid(const uint8_t *uuid, struct adapter *ids)
+static void read_mesa_uuid(const uint8_t *uuid, struct adapter *ids)
 {
     enum { USED_BYTES = 11 };
     if ((uint32_t)(uuid[0] | uuid[1] << 8) != ids->vendor_id ||
@@ -120,6 +119,6 @@ struct adapter classify_ids(const struct driver *driver, const struct platform *
     /* Mesa 25.0 and earlier give every Intel GPU the usual address of the integrated one. */
     if (pci_is_at(&ids.pci, &(struct pci_address){.known = true, .device = 2}))
         ids.pci = (struct pci_address){0};
-    read_mesas_uuid(device->uuid, &ids);
+    read_mesa_uuid(device->uuid, &ids);
     return ids;
 }

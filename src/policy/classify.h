@@ -23,7 +23,7 @@ struct adapter classify_ids(const struct driver *driver, const struct platform *
                             const struct device *device);
 
 /* Whether the platform comes from the company that made the device. */
-bool is_makers_own(const struct platform *platform, const struct device *device);
+bool platform_is_from_device_maker(const struct platform *platform, const struct device *device);
 
 static inline bool is_gpu(enum kind kind)
 {

@@ -1,29 +1,29 @@
 #include "policy/evidence.h"
 
 /* Those with the device's PCI id, or else those whose id is unknown. */
-static struct gpu_set *with_id_and(struct arena *arena, struct gpu_set *set,
-                                   const struct adapter *own, struct fact other)
+static struct gpu_set *with_id_and_attribute(struct arena *arena, struct gpu_set *set,
+                                             const struct adapter *own, struct gpu_attribute other)
 {
     if (!own->device_id)
         return gpus_with(arena, set, other);
-    struct fact id = id_fact(own->vendor_id, own->device_id);
+    struct gpu_attribute id = id_attribute(own->vendor_id, own->device_id);
     struct gpu_set *subset = gpus_with(arena, gpus_with(arena, set, id), other);
-    return subset ? subset : gpus_with(arena, gpus_with(arena, set, id_fact(0, 0)), other);
+    return subset ? subset : gpus_with(arena, gpus_with(arena, set, id_attribute(0, 0)), other);
 }
 
 /* The GPUs at an address or a LUID, less those of another make: domains share short addresses, and
  * a remote GPU may have a local one's. */
 static struct gpu_set *at_location(struct arena *arena, struct gpu_set *all,
-                                   const struct candidate *device, struct fact location)
+                                   const struct candidate *device, struct gpu_attribute location)
 {
     const struct adapter *own = &device->identity;
     if (!is_gpu(device->kind) || !device->vendor)
-        return with_id_and(arena, all, own, location);
-    struct gpu_set *set =
-        with_id_and(arena, gpus_with(arena, all, maker_fact(device->vendor, 0)), own, location);
+        return with_id_and_attribute(arena, all, own, location);
+    struct gpu_set *set = with_id_and_attribute(
+        arena, gpus_with(arena, all, maker_attribute(device->vendor, 0)), own, location);
     return set ? set
-               : with_id_and(arena, gpus_with(arena, all, maker_fact(VENDOR_OTHER, 0)), own,
-                             location);
+               : with_id_and_attribute(
+                     arena, gpus_with(arena, all, maker_attribute(VENDOR_OTHER, 0)), own, location);
 }
 
 static struct gpu_set *by_location(struct arena *arena, struct gpu_set *all,
@@ -32,22 +32,22 @@ static struct gpu_set *by_location(struct arena *arena, struct gpu_set *all,
     const struct adapter *own = &device->identity;
     struct gpu_set *set = NULL;
     if (own->pci.known)
-        set = at_location(arena, all, device, address_fact(&own->pci));
+        set = at_location(arena, all, device, address_attribute(&own->pci));
     if (!set && adapter_has_luid(own))
-        set = at_location(arena, all, device, luid_fact(own->luid));
+        set = at_location(arena, all, device, luid_attribute(own->luid));
     if (set || !own->pci.function || device->vendor != VENDOR_AMD)
         return set;
     /* AMD's kernel driver reports a compute partition's number as a PCI function. */
     struct pci_address card = own->pci;
     card.function = 0;
-    set = at_location(arena, all, device, address_fact(&card));
+    set = at_location(arena, all, device, address_attribute(&card));
     *partition = set ? own->pci.function : 0;
     return set;
 }
 
-static struct fact registered_fact(const struct candidate *device)
+static struct gpu_attribute registered_attribute(const struct candidate *device)
 {
-    return (struct fact){FACT_REGISTERED, .value = (uintptr_t)device->driver};
+    return (struct gpu_attribute){ATTRIBUTE_REGISTERED, .value = (uintptr_t)device->driver};
 }
 
 /* The maker's GPUs, less those that are known to be somewhere else than the device. */
@@ -57,22 +57,22 @@ static struct gpu_set *by_maker(struct arena *arena, struct gpu_set *all,
     const struct adapter *own = &device->identity;
     struct gpu_set *set = NULL;
     if (device->vendor || own->vendor_id)
-        set = gpus_with(arena, all, maker_fact(device->vendor, own->vendor_id));
+        set = gpus_with(arena, all, maker_attribute(device->vendor, own->vendor_id));
     /* Without DXGI, the maker of an adapter is unknown. */
     if (!set)
-        set = gpus_with(arena, gpus_with(arena, all, maker_fact(VENDOR_OTHER, 0)),
-                        registered_fact(device));
+        set = gpus_with(arena, gpus_with(arena, all, maker_attribute(VENDOR_OTHER, 0)),
+                        registered_attribute(device));
     if (own->pci.known)
-        set = gpus_with(arena, set, (struct fact){.type = FACT_ADDRESS});
+        set = gpus_with(arena, set, (struct gpu_attribute){.type = ATTRIBUTE_ADDRESS});
     if (adapter_has_luid(own))
-        set = gpus_with(arena, set, (struct fact){.type = FACT_LUID});
+        set = gpus_with(arena, set, (struct gpu_attribute){.type = ATTRIBUTE_LUID});
     if (!own->device_id)
         return set;
-    struct gpu_set *subset = gpus_with(arena, set, id_fact(own->vendor_id, own->device_id));
-    return subset ? subset : gpus_with(arena, set, id_fact(0, 0));
+    struct gpu_set *subset = gpus_with(arena, set, id_attribute(own->vendor_id, own->device_id));
+    return subset ? subset : gpus_with(arena, set, id_attribute(0, 0));
 }
 
-static bool is_mesas(const struct candidate *device)
+static bool is_mesa_device(const struct candidate *device)
 {
     return driver_has_trait(device->driver, device->platform, TRAIT_LISTS_BY_NODE);
 }
@@ -83,9 +83,10 @@ static struct gpu_set *by_access(struct arena *arena, struct gpu_set *set,
 {
     if (set->members.count == 1)
         return set;
-    struct gpu_set *subset = gpus_with(arena, set, registered_fact(device));
-    if (!subset && !partition && (device->vendor != VENDOR_NVIDIA || is_mesas(device)))
-        subset = gpus_with(arena, set, (struct fact){FACT_HAS_OPEN_NODE, .value = true});
+    struct gpu_set *subset = gpus_with(arena, set, registered_attribute(device));
+    if (!subset && !partition && (device->vendor != VENDOR_NVIDIA || is_mesa_device(device)))
+        subset =
+            gpus_with(arena, set, (struct gpu_attribute){ATTRIBUTE_HAS_OPEN_NODE, .value = true});
     return subset ? subset : set;
 }
 
@@ -93,20 +94,21 @@ static struct gpu_set *by_access(struct arena *arena, struct gpu_set *set,
 static struct gpu_set *by_kind(struct arena *arena, struct gpu_set *set,
                                const struct candidate *device)
 {
-    bool is_reliable = device->kind == KIND_IGFX || is_mesas(device) ||
-                       is_makers_own(device->platform, device->device);
-    return is_reliable ? gpus_with(arena, set, (struct fact){FACT_KIND, .value = device->kind})
+    bool is_reliable = device->kind == KIND_IGFX || is_mesa_device(device) ||
+                       platform_is_from_device_maker(device->platform, device->device);
+    return is_reliable ? gpus_with(arena, set,
+                                   (struct gpu_attribute){ATTRIBUTE_KIND, .value = device->kind})
                        : set;
 }
 
 static struct gpu_set *by_name(struct arena *arena, struct gpu_set *set,
                                const struct candidate *device)
 {
-    struct gpu_set *subset = gpus_with(arena, set, name_fact(device->product));
+    struct gpu_set *subset = gpus_with(arena, set, name_attribute(device->product));
     /* An address that classify_ids does not trust is still likely for an integrated GPU. */
     if (!subset && device->kind == KIND_IGFX && device->device->pci.known)
-        subset = gpus_with(arena, set, address_fact(&device->device->pci));
-    struct fact model = {.type = FACT_MODEL_NUMBER};
+        subset = gpus_with(arena, set, address_attribute(&device->device->pci));
+    struct gpu_attribute model = {.type = ATTRIBUTE_MODEL_NUMBER};
     for (const char *rest = device->product; !subset && (model.value = next_model_number(&rest));)
         subset = gpus_with(arena, set, model);
     if (subset)
@@ -118,7 +120,7 @@ static bool offers_only_local_gpus(const struct candidate *device)
 {
     const struct known_driver *known = known_driver_of(device->driver, device->platform);
     return known ? !(known->traits & TRAIT_MAY_BE_REMOTE)
-                 : is_makers_own(device->platform, device->device);
+                 : platform_is_from_device_maker(device->platform, device->device);
 }
 
 struct possible_gpus possible_gpus(struct arena *arena, struct gpu_set *all,
@@ -126,17 +128,17 @@ struct possible_gpus possible_gpus(struct arena *arena, struct gpu_set *all,
 {
     struct possible_gpus possible = {0};
     struct gpu_set *set = by_location(arena, all, device, &possible.partition);
-    possible.at_its_location = set != NULL;
+    possible.matched_by_location = set != NULL;
     if (!set && is_gpu(device->kind))
         set = by_maker(arena, all, device);
     if (!set)
         return possible;
-    possible.by[BY_IDS] = set;
-    possible.by[BY_ACCESS] = set = by_access(arena, set, device, possible.partition);
-    for (enum evidence evidence = BY_KIND; evidence <= BY_NAME; evidence++) {
-        struct gpu_set *subset = possible.at_its_location ? set
-                                 : evidence == BY_KIND    ? by_kind(arena, set, device)
-                                                          : by_name(arena, set, device);
+    possible.by[EVIDENCE_IDS] = set;
+    possible.by[EVIDENCE_ACCESS] = set = by_access(arena, set, device, possible.partition);
+    for (enum evidence evidence = EVIDENCE_KIND; evidence <= EVIDENCE_NAME; evidence++) {
+        struct gpu_set *subset = possible.matched_by_location ? set
+                                 : evidence == EVIDENCE_KIND  ? by_kind(arena, set, device)
+                                                              : by_name(arena, set, device);
         /* The system lists all of its GPUs, so a local device is one of them, whatever it is
          * called. Those that only drivers told of need not be all. */
         if (!subset && !set->members.items[0]->is_listed)

@@ -5,16 +5,16 @@
 
 /* From the hardest to the weakest. Each only chooses among the GPUs that the one before left. */
 enum evidence {
-    BY_IDS,    /* address, LUID, maker and PCI id */
-    BY_ACCESS, /* an open render node; on Windows, the adapter that registered the driver */
-    BY_KIND,
-    BY_NAME,
+    EVIDENCE_IDS,    /* address, LUID, maker and PCI id */
+    EVIDENCE_ACCESS, /* an open render node; on Windows, the adapter that registered the driver */
+    EVIDENCE_KIND,
+    EVIDENCE_NAME,
     EVIDENCE_COUNT
 };
 
 struct possible_gpus {
     struct gpu_set *by[EVIDENCE_COUNT]; /* all NULL if it is none of the known GPUs */
-    bool at_its_location;               /* they have the device's address or LUID */
+    bool matched_by_location;           /* they have the device's address or LUID */
     bool may_be_remote; /* its name or kind fits none, and its driver may be remote */
     uint32_t partition; /* as in struct candidate */
 };

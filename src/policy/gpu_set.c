@@ -4,145 +4,147 @@
 
 #include <string.h>
 
-struct fact address_fact(const struct pci_address *pci)
+struct gpu_attribute address_attribute(const struct pci_address *pci)
 {
     if (!pci->known)
-        return (struct fact){.type = FACT_ADDRESS};
+        return (struct gpu_attribute){.type = ATTRIBUTE_ADDRESS};
     uint64_t slot = (uint64_t)pci->bus << 32 | pci->device << 16 | pci->function;
-    return pci->lacks_domain ? (struct fact){FACT_SHORT_ADDRESS, slot, 1}
-                             : (struct fact){FACT_ADDRESS, slot, (uint64_t)pci->domain + 1};
+    return pci->lacks_domain
+               ? (struct gpu_attribute){ATTRIBUTE_SHORT_ADDRESS, slot, 1}
+               : (struct gpu_attribute){ATTRIBUTE_ADDRESS, slot, (uint64_t)pci->domain + 1};
 }
 
-struct fact luid_fact(const uint8_t *luid)
+struct gpu_attribute luid_attribute(const uint8_t *luid)
 {
-    struct fact fact = {.type = FACT_LUID};
-    memcpy(&fact.value, luid, LUID_SIZE);
-    return fact;
+    struct gpu_attribute attribute = {.type = ATTRIBUTE_LUID};
+    memcpy(&attribute.value, luid, LUID_SIZE);
+    return attribute;
 }
 
 /* A maker that we know may have several ids. */
-struct fact maker_fact(enum vendor maker, uint32_t vendor_id)
+struct gpu_attribute maker_attribute(enum vendor maker, uint32_t vendor_id)
 {
-    return (struct fact){FACT_MAKER, maker, maker ? 0 : vendor_id};
+    return (struct gpu_attribute){ATTRIBUTE_MAKER, maker, maker ? 0 : vendor_id};
 }
 
-struct fact id_fact(uint32_t vendor_id, uint32_t device_id)
+struct gpu_attribute id_attribute(uint32_t vendor_id, uint32_t device_id)
 {
-    return (struct fact){FACT_ID, device_id, device_id ? vendor_id : 0};
+    return (struct gpu_attribute){ATTRIBUTE_ID, device_id, device_id ? vendor_id : 0};
 }
 
-struct fact node_fact(const char *name)
+struct gpu_attribute node_attribute(const char *name)
 {
-    struct fact fact = {FACT_NODE, .value = HASH_START};
+    struct gpu_attribute attribute = {ATTRIBUTE_NODE, .value = HASH_START};
     for (; *name; name++)
-        fact.value = HASH_NUMBERS(fact.value, (uint64_t)text_fold(*name));
-    return fact;
+        attribute.value = HASH_NUMBERS(attribute.value, (uint64_t)text_fold(*name));
+    return attribute;
 }
 
-struct fact name_fact(const char *product)
+struct gpu_attribute name_attribute(const char *product)
 {
-    return (struct fact){FACT_NAME, .value = hash_text(HASH_START, product)};
+    return (struct gpu_attribute){ATTRIBUTE_NAME, .value = hash_text(HASH_START, product)};
 }
 
-static struct map_key key_of(struct fact fact)
+static struct map_key key_of(struct gpu_attribute attribute)
 {
-    return MAP_KEY(fact.type, fact.value, fact.more);
+    return MAP_KEY(attribute.type, attribute.value, attribute.more);
 }
 
-static void add_fact(struct arena *arena, struct gpu_set *set, struct physical_gpu *gpu,
-                     struct fact fact)
+static void add_attribute(struct arena *arena, struct gpu_set *set, struct physical_gpu *gpu,
+                          struct gpu_attribute attribute)
 {
-    struct gpu_set *subset = map_get(arena, &set->subsets, key_of(fact), sizeof *subset);
+    struct gpu_set *subset = map_get(arena, &set->subsets, key_of(attribute), sizeof *subset);
     if (!subset->members.count || subset->members.items[subset->members.count - 1] != gpu)
         *LIST_ADD(arena, subset->members) = gpu;
 }
 
-static void add_facts(struct arena *arena, struct gpu_set *set, struct physical_gpu *gpu,
-                      enum fact_type type)
+static void add_attributes(struct arena *arena, struct gpu_set *set, struct physical_gpu *gpu,
+                           enum attribute_type type)
 {
     const struct adapter *adapter = &gpu->adapter;
-    const char *product = gpu->product ? gpu->product : gpu->like_product;
+    const char *product = gpu->product ? gpu->product : gpu->same_id_product;
     struct pci_address pci = adapter->pci;
-    struct fact fact = {.type = type};
+    struct gpu_attribute attribute = {.type = type};
     switch (type) {
-    case FACT_SELF:
-        fact.value = (uintptr_t)gpu;
+    case ATTRIBUTE_SELF:
+        attribute.value = (uintptr_t)gpu;
         break;
-    case FACT_ADDRESS:
-    case FACT_SHORT_ADDRESS:
-        pci.lacks_domain = type == FACT_SHORT_ADDRESS;
-        fact = pci.known ? address_fact(&pci) : fact;
+    case ATTRIBUTE_ADDRESS:
+    case ATTRIBUTE_SHORT_ADDRESS:
+        pci.lacks_domain = type == ATTRIBUTE_SHORT_ADDRESS;
+        attribute = pci.known ? address_attribute(&pci) : attribute;
         break;
-    case FACT_LUID:
-        fact = luid_fact(adapter->luid);
+    case ATTRIBUTE_LUID:
+        attribute = luid_attribute(adapter->luid);
         break;
-    case FACT_DXGI_NUMBER:
-        fact.value = adapter->dxgi_number;
+    case ATTRIBUTE_DXGI_NUMBER:
+        attribute.value = adapter->dxgi_number;
         break;
-    case FACT_SCREEN:
-        fact.value = adapter_is_screens(adapter);
+    case ATTRIBUTE_SCREEN:
+        attribute.value = adapter_is_default_gpu(adapter);
         break;
-    case FACT_NODE:
+    case ATTRIBUTE_NODE:
         FOR_EACH (node, adapter->nodes)
-            add_fact(arena, set, gpu, node_fact(*node));
+            add_attribute(arena, set, gpu, node_attribute(*node));
         return;
-    case FACT_MAKER:
-        fact = maker_fact(gpu->maker, adapter->vendor_id);
+    case ATTRIBUTE_MAKER:
+        attribute = maker_attribute(gpu->maker, adapter->vendor_id);
         break;
-    case FACT_ID:
-        fact = id_fact(adapter->vendor_id, adapter->device_id);
+    case ATTRIBUTE_ID:
+        attribute = id_attribute(adapter->vendor_id, adapter->device_id);
         break;
-    case FACT_HAS_OPEN_NODE:
-        fact.value = adapter->render_node != 0;
+    case ATTRIBUTE_HAS_OPEN_NODE:
+        attribute.value = adapter->render_node != 0;
         break;
-    case FACT_REGISTERED:
+    case ATTRIBUTE_REGISTERED:
         FOR_EACH (driver, gpu->registered)
-            add_fact(arena, set, gpu, (struct fact){type, .value = (uintptr_t)*driver});
+            add_attribute(arena, set, gpu,
+                          (struct gpu_attribute){type, .value = (uintptr_t)*driver});
         return;
-    case FACT_KIND:
+    case ATTRIBUTE_KIND:
         if (!gpu->kind_is_known)
-            add_fact(arena, set, gpu, (struct fact){type, .value = KIND_IGFX});
-        fact.value = gpu->integrated ? KIND_IGFX : KIND_DGFX;
+            add_attribute(arena, set, gpu, (struct gpu_attribute){type, .value = KIND_IGFX});
+        attribute.value = gpu->integrated ? KIND_IGFX : KIND_DGFX;
         break;
-    case FACT_NAME:
-        fact = product ? name_fact(product) : fact;
+    case ATTRIBUTE_NAME:
+        attribute = product ? name_attribute(product) : attribute;
         break;
-    case FACT_MODEL_NUMBER:
-        while ((fact.value = next_model_number(&product)))
-            add_fact(arena, set, gpu, fact);
+    case ATTRIBUTE_MODEL_NUMBER:
+        while ((attribute.value = next_model_number(&product)))
+            add_attribute(arena, set, gpu, attribute);
         if (model_number(gpu->product))
             return;
         break;
     }
-    add_fact(arena, set, gpu, fact);
+    add_attribute(arena, set, gpu, attribute);
 }
 
-static void index_by(struct arena *arena, struct gpu_set *set, enum fact_type type)
+static void index_by(struct arena *arena, struct gpu_set *set, enum attribute_type type)
 {
     if (set->indexed_types & 1U << type)
         return;
     FOR_EACH (gpu, set->members)
-        add_facts(arena, set, *gpu, type);
+        add_attributes(arena, set, *gpu, type);
     set->indexed_types |= 1U << type;
 }
 
-struct gpu_set *gpus_with(struct arena *arena, struct gpu_set *set, struct fact fact)
+struct gpu_set *gpus_with(struct arena *arena, struct gpu_set *set, struct gpu_attribute attribute)
 {
     if (!set)
         return NULL;
-    index_by(arena, set, fact.type);
-    struct gpu_set *subset = map_find(&set->subsets, key_of(fact));
+    index_by(arena, set, attribute.type);
+    struct gpu_set *subset = map_find(&set->subsets, key_of(attribute));
     return subset && subset->members.count == set->members.count ? set : subset;
 }
 
 void gpu_set_index_identities(struct arena *arena, struct gpu_set *set)
 {
-    for (enum fact_type type = FACT_SELF; type <= FACT_ID; type++)
+    for (enum attribute_type type = ATTRIBUTE_SELF; type <= ATTRIBUTE_ID; type++)
         index_by(arena, set, type);
 }
 
-size_t gpu_set_count(const struct gpu_set *set, struct fact fact)
+size_t gpu_set_count(const struct gpu_set *set, struct gpu_attribute attribute)
 {
-    const struct gpu_set *subset = map_find(&set->subsets, key_of(fact));
+    const struct gpu_set *subset = map_find(&set->subsets, key_of(attribute));
     return subset ? subset->members.count : 0;
 }

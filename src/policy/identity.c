@@ -10,18 +10,18 @@
 
 enum address_quality { ADDRESS_AND_LUID, LUID_ONLY, WHOLE_ADDRESS, SHORT_ADDRESS, NO_ADDRESS };
 
-struct inquiry {
+struct gpu_lookup {
     struct candidate *device;
     enum address_quality quality;
     struct possible_gpus possible;
 };
 
-typedef LIST(struct inquiry) inquiry_list;
+typedef LIST(struct gpu_lookup) lookup_list;
 
 /* Devices of one driver for which the evidence leaves the same GPUs. */
-struct group {
+struct lookup_group {
     struct gpu_set *gpus;
-    LIST(struct inquiry *) inquiries;
+    LIST(struct gpu_lookup *) lookups;
 };
 
 struct matching {
@@ -47,13 +47,14 @@ static struct physical_gpu *add_gpu(struct arena *arena, struct matching *matchi
 }
 
 /* A GPU that is not in the system's list. Those who give the same location mean the same one. */
-static struct physical_gpu *other_gpu(struct arena *arena, struct matching *matching,
-                                      const struct adapter *own, enum vendor maker)
+static struct physical_gpu *find_or_add_unlisted_gpu(struct arena *arena, struct matching *matching,
+                                                     const struct adapter *own, enum vendor maker)
 {
     enum address_quality quality = address_quality(own);
     if (quality == NO_ADDRESS)
         return add_gpu(arena, matching, own, maker);
-    struct fact at = own->pci.known ? address_fact(&own->pci) : luid_fact(own->luid);
+    struct gpu_attribute at =
+        own->pci.known ? address_attribute(&own->pci) : luid_attribute(own->luid);
     struct physical_gpu **gpu =
         map_get(arena, &matching->by_location, MAP_KEY(at.value, at.more, maker << 8 | at.type),
                 sizeof *gpu);
@@ -70,51 +71,51 @@ static struct gpu_set *all_gpus(struct arena *arena, const struct matching *matc
     return all;
 }
 
-static struct map_key taken_key(const struct inquiry *inquiry, const struct physical_gpu *gpu)
+static struct map_key taken_key(const struct gpu_lookup *lookup, const struct physical_gpu *gpu)
 {
-    return MAP_KEY((uintptr_t)inquiry->device->driver, (uintptr_t)gpu, inquiry->possible.partition);
+    return MAP_KEY((uintptr_t)lookup->device->driver, (uintptr_t)gpu, lookup->possible.partition);
 }
 
-static bool is_matched(const struct inquiry *inquiry)
+static bool is_matched(const struct gpu_lookup *lookup)
 {
-    return inquiry->device->gpu || inquiry->device->possible_gpus;
+    return lookup->device->gpu || lookup->device->possible_gpus;
 }
 
-static void set_gpu(struct arena *arena, struct matching *matching, struct inquiry *inquiry,
+static void set_gpu(struct arena *arena, struct matching *matching, struct gpu_lookup *lookup,
                     struct physical_gpu *gpu)
 {
-    inquiry->device->gpu = gpu;
-    map_get(arena, &matching->taken, taken_key(inquiry, gpu), 1);
+    lookup->device->gpu = gpu;
+    map_get(arena, &matching->taken, taken_key(lookup, gpu), 1);
 }
 
-static void set_possible_gpus(struct arena *arena, struct inquiry *inquiry, struct gpu_set *gpus,
+static void set_possible_gpus(struct arena *arena, struct gpu_lookup *lookup, struct gpu_set *gpus,
                               bool may_be_another)
 {
     gpu_set_index_identities(arena, gpus);
-    inquiry->device->possible_gpus = gpus;
-    inquiry->device->may_be_another = may_be_another;
+    lookup->device->possible_gpus = gpus;
+    lookup->device->may_be_another = may_be_another;
 }
 
 /* The GPUs that are not other devices of the same driver. Where there are more GPUs than the driver
  * has devices, that could settle nothing. */
 static struct gpu_set *not_taken(struct arena *arena, const struct matching *matching,
-                                 const struct inquiry *inquiry, struct gpu_set *gpus,
+                                 const struct gpu_lookup *lookup, struct gpu_set *gpus,
                                  size_t device_count)
 {
     if (gpus->members.count > device_count)
         return gpus;
     struct gpu_set *left = arena_alloc(arena, 1, sizeof *left);
     FOR_EACH (gpu, gpus->members)
-        if (!map_find(&matching->taken, taken_key(inquiry, *gpu)))
+        if (!map_find(&matching->taken, taken_key(lookup, *gpu)))
             *LIST_ADD(arena, left->members) = *gpu;
     return left->members.count == gpus->members.count ? gpus : left;
 }
 
 /* Whether the driver lists just these GPUs, and in the order of their render nodes. */
-static bool is_in_node_order(const struct group *group, const struct gpu_set *gpus)
+static bool is_in_node_order(const struct lookup_group *group, const struct gpu_set *gpus)
 {
-    const struct candidate *first = group->inquiries.items[0]->device;
-    if (gpus->members.count != group->inquiries.count ||
+    const struct candidate *first = group->lookups.items[0]->device;
+    if (gpus->members.count != group->lookups.count ||
         !driver_has_trait(first->driver, first->platform, TRAIT_LISTS_BY_NODE))
         return false;
     FOR_EACH (gpu, gpus->members)
@@ -129,97 +130,98 @@ enum pass {
     LAST_PASS,
 };
 
-static void match_group(struct arena *arena, struct matching *matching, const struct group *group,
-                        size_t device_count, enum pass pass)
+static void match_group(struct arena *arena, struct matching *matching,
+                        const struct lookup_group *group, size_t device_count, enum pass pass)
 {
     struct gpu_set *gpus =
-        not_taken(arena, matching, group->inquiries.items[0], group->gpus, device_count);
-    size_t count = group->inquiries.count;
+        not_taken(arena, matching, group->lookups.items[0], group->gpus, device_count);
+    size_t count = group->lookups.count;
     bool in_order = is_in_node_order(group, gpus), too_few = gpus->members.count < count;
     if (!gpus->members.count || (pass == NODE_ORDER_ONLY && !in_order) ||
         (pass == IF_ENOUGH_GPUS && too_few))
         return;
     for (size_t i = 0; i < count; i++) {
-        struct inquiry *inquiry = group->inquiries.items[i];
-        bool may_be_another = too_few || inquiry->possible.may_be_remote;
+        struct gpu_lookup *lookup = group->lookups.items[i];
+        bool may_be_another = too_few || lookup->possible.may_be_remote;
         if (in_order || (gpus->members.count == 1 && !may_be_another))
-            set_gpu(arena, matching, inquiry, gpus->members.items[i]);
+            set_gpu(arena, matching, lookup, gpus->members.items[i]);
         else
-            set_possible_gpus(arena, inquiry, gpus, may_be_another);
+            set_possible_gpus(arena, lookup, gpus, may_be_another);
         if (gpus->members.count == count && !may_be_another)
-            map_get(arena, &matching->taken, taken_key(inquiry, gpus->members.items[i]), 1);
+            map_get(arena, &matching->taken, taken_key(lookup, gpus->members.items[i]), 1);
     }
 }
 
 /* The groups that are likeliest to take their GPUs come first, which leaves fewer for the rest. */
-static int surest_first(const void *left, const void *right)
+static int most_certain_first(const void *left, const void *right)
 {
-    const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
-    int order = COMPARE(a->inquiries.items[0]->possible.may_be_remote,
-                        b->inquiries.items[0]->possible.may_be_remote);
+    const struct lookup_group *a = *(struct lookup_group *const *)left,
+                              *b = *(struct lookup_group *const *)right;
+    int order = COMPARE(a->lookups.items[0]->possible.may_be_remote,
+                        b->lookups.items[0]->possible.may_be_remote);
     order = order ? order : COMPARE(a->gpus->members.count, b->gpus->members.count);
-    return order ? order : COMPARE(a->inquiries.items[0], b->inquiries.items[0]);
+    return order ? order : COMPARE(a->lookups.items[0], b->lookups.items[0]);
 }
 
-static void match_by(struct arena *arena, struct matching *matching, inquiry_list inquiries,
+static void match_by(struct arena *arena, struct matching *matching, lookup_list lookups,
                      enum evidence evidence, enum pass pass)
 {
     struct map by_gpus = {0};
-    LIST(struct group *) groups = {0};
-    FOR_EACH (inquiry, inquiries) {
-        const struct possible_gpus *possible = &inquiry->possible;
+    LIST(struct lookup_group *) groups = {0};
+    FOR_EACH (lookup, lookups) {
+        const struct possible_gpus *possible = &lookup->possible;
         struct gpu_set *gpus = possible->by[evidence];
-        if (is_matched(inquiry) || !gpus ||
+        if (is_matched(lookup) || !gpus ||
             (pass == IF_ENOUGH_GPUS && gpus == possible->by[evidence - 1]))
             continue;
-        struct group *group = map_get(
+        struct lookup_group *group = map_get(
             arena, &by_gpus, MAP_KEY((uintptr_t)gpus, possible->partition, possible->may_be_remote),
             sizeof *group);
         if (!group->gpus)
             *LIST_ADD(arena, groups) = group;
         group->gpus = gpus;
-        *LIST_ADD(arena, group->inquiries) = inquiry;
+        *LIST_ADD(arena, group->lookups) = lookup;
     }
-    LIST_SORT(groups, surest_first);
-    size_t device_count = facts_device_count(&inquiries.items[0].device->driver->facts);
+    LIST_SORT(groups, most_certain_first);
+    size_t device_count = facts_device_count(&lookups.items[0].device->driver->facts);
     FOR_EACH (group, groups)
         match_group(arena, matching, *group, device_count, pass);
 }
 
 /* Several devices may be at one location, as tiles are. But without its domain, an address may also
  * be that of a GPU which nothing else has told of. */
-static struct physical_gpu *gpu_at_its_location(const struct inquiry *inquiry)
+static struct physical_gpu *gpu_matched_by_location(const struct gpu_lookup *lookup)
 {
-    const struct gpu_set *gpus = inquiry->possible.by[BY_IDS];
-    if (!inquiry->possible.at_its_location || gpus->members.count > 1)
+    const struct gpu_set *gpus = lookup->possible.by[EVIDENCE_IDS];
+    if (!lookup->possible.matched_by_location || gpus->members.count > 1)
         return NULL;
     struct physical_gpu *gpu = gpus->members.items[0];
-    return gpu->is_listed || inquiry->quality != SHORT_ADDRESS ? gpu : NULL;
+    return gpu->is_listed || lookup->quality != SHORT_ADDRESS ? gpu : NULL;
 }
 
 static void match_driver_devices(struct arena *arena, struct matching *matching,
-                                 struct gpu_set *known, inquiry_list inquiries)
+                                 struct gpu_set *known, lookup_list lookups)
 {
-    FOR_EACH (inquiry, inquiries) {
-        inquiry->possible = possible_gpus(arena, known, inquiry->device);
-        inquiry->device->partition = inquiry->possible.partition;
-        if (gpu_at_its_location(inquiry))
-            set_gpu(arena, matching, inquiry, gpu_at_its_location(inquiry));
+    FOR_EACH (lookup, lookups) {
+        lookup->possible = possible_gpus(arena, known, lookup->device);
+        lookup->device->partition = lookup->possible.partition;
+        if (gpu_matched_by_location(lookup))
+            set_gpu(arena, matching, lookup, gpu_matched_by_location(lookup));
     }
-    match_by(arena, matching, inquiries, BY_ACCESS, NODE_ORDER_ONLY);
-    for (enum evidence evidence = BY_NAME; evidence > BY_IDS; evidence--)
-        match_by(arena, matching, inquiries, evidence, IF_ENOUGH_GPUS);
-    match_by(arena, matching, inquiries, BY_IDS, LAST_PASS);
-    FOR_EACH (inquiry, inquiries) {
-        const struct candidate *device = inquiry->device;
-        if (!is_matched(inquiry))
-            set_gpu(arena, matching, inquiry,
-                    other_gpu(arena, matching, &device->identity,
-                              is_gpu(device->kind) ? device->vendor : VENDOR_OTHER));
+    match_by(arena, matching, lookups, EVIDENCE_ACCESS, NODE_ORDER_ONLY);
+    for (enum evidence evidence = EVIDENCE_NAME; evidence > EVIDENCE_IDS; evidence--)
+        match_by(arena, matching, lookups, evidence, IF_ENOUGH_GPUS);
+    match_by(arena, matching, lookups, EVIDENCE_IDS, LAST_PASS);
+    FOR_EACH (lookup, lookups) {
+        const struct candidate *device = lookup->device;
+        if (!is_matched(lookup))
+            set_gpu(arena, matching, lookup,
+                    find_or_add_unlisted_gpu(arena, matching, &device->identity,
+                                             is_gpu(device->kind) ? device->vendor : VENDOR_OTHER));
     }
 }
 
-static void learn_from(struct physical_gpu *gpu, const struct candidate *device)
+static void merge_device_into_gpu(struct physical_gpu *gpu, const struct candidate *device)
 {
     struct adapter *known = &gpu->adapter;
     const struct adapter *own = &device->identity;
@@ -254,32 +256,34 @@ static void share_products(struct arena *arena, const struct matching *matching)
     FOR_EACH (gpu, matching->gpus) {
         const struct adapter *ids = &(*gpu)->adapter;
         const char **product = map_find(&by_id, MAP_KEY(ids->vendor_id, ids->device_id));
-        (*gpu)->like_product = product ? *product : NULL;
+        (*gpu)->same_id_product = product ? *product : NULL;
     }
 }
 
 /* Takes those at the front of the list that are like its first. */
-static inquiry_list take_run(inquiry_list *list, bool of_one_driver)
+static lookup_list take_equal_prefix(lookup_list *list, bool of_one_driver)
 {
-    inquiry_list run = {.items = list->items};
-    while (run.count < list->count && run.items[run.count].quality == run.items->quality &&
-           (!of_one_driver || run.items[run.count].device->driver == run.items->device->driver))
-        run.count++;
-    list->items += run.count;
-    list->count -= run.count;
-    return run;
+    lookup_list prefix = {.items = list->items};
+    while (prefix.count < list->count &&
+           prefix.items[prefix.count].quality == prefix.items->quality &&
+           (!of_one_driver ||
+            prefix.items[prefix.count].device->driver == prefix.items->device->driver))
+        prefix.count++;
+    list->items += prefix.count;
+    list->count -= prefix.count;
+    return prefix;
 }
 
 /* The GPUs learn only at the end, so that no driver's match depends on the order of the drivers. */
-static void match_round(struct arena *arena, struct matching *matching, inquiry_list round)
+static void match_round(struct arena *arena, struct matching *matching, lookup_list round)
 {
     share_products(arena, matching);
     struct gpu_set *known = all_gpus(arena, matching);
-    for (inquiry_list rest = round; rest.count;)
-        match_driver_devices(arena, matching, known, take_run(&rest, true));
-    FOR_EACH (inquiry, round)
-        if (inquiry->device->gpu)
-            learn_from(inquiry->device->gpu, inquiry->device);
+    for (lookup_list rest = round; rest.count;)
+        match_driver_devices(arena, matching, known, take_equal_prefix(&rest, true));
+    FOR_EACH (lookup, round)
+        if (lookup->device->gpu)
+            merge_device_into_gpu(lookup->device->gpu, lookup->device);
 }
 
 static void add_system_gpus(struct arena *arena, struct matching *matching,
@@ -292,7 +296,8 @@ static void add_system_gpus(struct arena *arena, struct matching *matching,
         FOR_EACH (registration, driver->registrations) {
             const struct adapter *adapter = &registration->adapter;
             if (!adapters.count && adapter_has_luid(adapter))
-                other_gpu(arena, matching, adapter, classify_vendor_id(adapter->vendor_id))
+                find_or_add_unlisted_gpu(arena, matching, adapter,
+                                         classify_vendor_id(adapter->vendor_id))
                     ->is_listed = true;
         }
 
@@ -301,15 +306,15 @@ static void add_system_gpus(struct arena *arena, struct matching *matching,
         FOR_EACH (registration, driver->registrations) {
             const struct adapter *by = &registration->adapter;
             struct gpu_set *gpus =
-                adapter_has_luid(by) ? gpus_with(arena, all, luid_fact(by->luid))
-                : by->device_id      ? gpus_with(arena, all, id_fact(by->vendor_id, by->device_id))
-                                     : NULL;
+                adapter_has_luid(by) ? gpus_with(arena, all, luid_attribute(by->luid))
+                : by->device_id ? gpus_with(arena, all, id_attribute(by->vendor_id, by->device_id))
+                                : NULL;
             for (size_t i = 0; gpus && i < gpus->members.count; i++)
                 *LIST_ADD(arena, gpus->members.items[i]->registered) = driver;
         }
 }
 
-static bool may_be_one(const struct adapter *a, const struct adapter *b)
+static bool may_be_same_adapter(const struct adapter *a, const struct adapter *b)
 {
     if (a->device_id && b->device_id && a->device_id != b->device_id)
         return false;
@@ -324,7 +329,7 @@ static bool is_borrowed(const struct candidate *device)
     FOR_EACH (registration, device->driver->registrations) {
         if (!adapter_has_luid(&registration->adapter) && !registration->adapter.device_id)
             continue;
-        if (may_be_one(&registration->adapter, &device->identity))
+        if (may_be_same_adapter(&registration->adapter, &device->identity))
             return false;
         by_another = true;
     }
@@ -343,12 +348,12 @@ static void apply_match(struct candidate *device, const struct physical_gpu *gpu
         device->identity.pci.function = device->partition;
     if (is_gpu(device->kind))
         device->kind = gpu->integrated ? KIND_IGFX : KIND_DGFX;
-    const char *fuller = model_number(gpu->product) ? gpu->product : gpu->adapter.product;
-    if (!model_number(device->product) && model_number(fuller))
-        device->product = fuller;
+    const char *more_specific = model_number(gpu->product) ? gpu->product : gpu->adapter.product;
+    if (!model_number(device->product) && model_number(more_specific))
+        device->product = more_specific;
 }
 
-static candidate_list as_reported(struct arena *arena, const driver_list *drivers)
+static candidate_list candidates_as_reported(struct arena *arena, const driver_list *drivers)
 {
     size_t most = 0;
     FOR_EACH (driver, *drivers)
@@ -375,7 +380,7 @@ static candidate_list as_reported(struct arena *arena, const driver_list *driver
 
 static int best_address_first(const void *left, const void *right)
 {
-    const struct inquiry *a = left, *b = right;
+    const struct gpu_lookup *a = left, *b = right;
     int order = COMPARE(a->quality, b->quality);
     if (!order && a->device->driver != b->device->driver)
         order = strcmp(a->device->driver->real_path, b->device->driver->real_path);
@@ -384,19 +389,19 @@ static int best_address_first(const void *left, const void *right)
 
 candidate_list identify(struct arena *arena, const driver_list *drivers, adapter_list adapters)
 {
-    candidate_list candidates = as_reported(arena, drivers);
-    inquiry_list inquiries = {0};
+    candidate_list candidates = candidates_as_reported(arena, drivers);
+    lookup_list lookups = {0};
     FOR_EACH (candidate, candidates) {
         enum address_quality quality = address_quality(&candidate->identity);
         if (candidate->device && (is_gpu(candidate->kind) || quality != NO_ADDRESS))
-            *LIST_ADD(arena, inquiries) = (struct inquiry){candidate, .quality = quality};
+            *LIST_ADD(arena, lookups) = (struct gpu_lookup){candidate, .quality = quality};
     }
-    LIST_SORT(inquiries, best_address_first);
+    LIST_SORT(lookups, best_address_first);
 
     struct matching matching = {0};
     add_system_gpus(arena, &matching, drivers, adapters);
-    while (inquiries.count)
-        match_round(arena, &matching, take_run(&inquiries, false));
+    while (lookups.count)
+        match_round(arena, &matching, take_equal_prefix(&lookups, false));
     FOR_EACH (candidate, candidates) {
         if (candidate->gpu)
             apply_match(candidate, candidate->gpu);
@@ -408,7 +413,8 @@ candidate_list identify(struct arena *arena, const driver_list *drivers, adapter
 
 static bool could_be(const struct candidate *device, const struct physical_gpu *gpu)
 {
-    return gpu_set_count(device->possible_gpus, (struct fact){FACT_SELF, .value = (uintptr_t)gpu});
+    return gpu_set_count(device->possible_gpus,
+                         (struct gpu_attribute){ATTRIBUTE_SELF, .value = (uintptr_t)gpu});
 }
 
 enum match same_gpu(const struct candidate *a, const struct candidate *b)
@@ -420,5 +426,5 @@ enum match same_gpu(const struct candidate *a, const struct candidate *b)
     bool maybe = a->possible_gpus && b->possible_gpus ? a->vendor == b->vendor
                  : a->possible_gpus                   ? could_be(a, b->gpu)
                                                       : b->possible_gpus && could_be(b, a->gpu);
-    return maybe && may_be_one(&a->identity, &b->identity) ? MATCH_MAYBE : MATCH_NO;
+    return maybe && may_be_same_adapter(&a->identity, &b->identity) ? MATCH_MAYBE : MATCH_NO;
 }

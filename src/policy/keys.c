@@ -249,8 +249,8 @@ static void assign_enabled(struct arena *arena, struct assignment *to)
         return;
     }
     to->driver->disabled = !enabled;
-    to->driver->switch_origin = complaints_location(arena, to->complaints);
-    to->driver->switch_strength = to->settings->files.count;
+    to->driver->enabled_origin = complaints_location(arena, to->complaints);
+    to->driver->enabled_file_number = to->settings->files.count;
 }
 
 static void assign_library(struct arena *arena, struct assignment *to)

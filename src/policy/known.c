@@ -11,7 +11,7 @@
 static const struct known_vendor known_vendors[] = {
     {VENDOR_INTEL, NAMES("Intel"), .ids = {0x8086}, .masks = NAMES("ZE_AFFINITY_MASK"),
      /* DG1, Alchemist, Ponte Vecchio and Battlemage. */
-     .discrete = NAMES("490?", "56??", "0bd?", "e2??")},
+     .discrete = "490? 56?? 0bd? e2??"},
     {VENDOR_AMD, NAMES("AMD", "Advanced Micro Devices"), .ids = {0x1002},
      .masks = NAMES("ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"), .empty_mask_counts = true,
      /* ROCm before 6.1.2, and rusticl, call an APU's memory not unified. */
@@ -27,14 +27,13 @@ static const struct known_vendor known_vendors[] = {
          "spectre", "spooky", "kalindi",
          /* By product, for code names yet to come. A laptop's card is an "RX" or a "Pro". */
          "Radeon ??0M Graphics", "Radeon ???0S Graphics"),
-     .discrete = NAMES("gfx802", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx1010", "gfx1011",
-                       "gfx1012", "gfx1030", "gfx1031", "gfx1032", "gfx1034", "gfx1100", "gfx1101",
-                       "gfx1102", "gfx1200", "gfx1201")},
+     .discrete = "gfx802 gfx803 gfx900 gfx906 gfx908 gfx90a gfx1010 gfx1011 gfx1012 gfx1030 "
+                 "gfx1031 gfx1032 gfx1034 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201"},
     {VENDOR_NVIDIA, NAMES("NVIDIA"), .ids = {0x10DE},
      .masks = NAMES("CUDA_VISIBLE_DEVICES"), .empty_mask_counts = true,
 #if defined __x86_64__ || defined __i386__
      /* NVIDIA's integrated GPUs, such as Tegra and GB10, come with an Arm processor. */
-     .discrete = NAMES("????"),
+     .discrete = "????",
 #endif
     },
     {VENDOR_ARM, NAMES("Arm"), .ids = {0x13B5}},
@@ -115,12 +114,8 @@ bool is_known_as_discrete(const struct adapter *adapter)
     const struct known_vendor *known = known_vendor_with_id(adapter->vendor_id);
     char id[sizeof "ffff"];
     snprintf(id, sizeof id, "%04x", (unsigned)(adapter->device_id & 0xFFFF));
-    for (const char *const *pattern = known ? known->discrete : NULL; pattern && *pattern;
-         pattern++)
-        if (pattern_matches_all(*pattern, id) ||
-            (adapter->isa && pattern_matches_all(*pattern, adapter->isa)))
-            return true;
-    return false;
+    return known && (any_pattern_matches(known->discrete, id) ||
+                     any_pattern_matches(known->discrete, adapter->isa));
 }
 
 unsigned makers_masked_by(string_list variables)

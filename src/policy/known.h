@@ -10,7 +10,7 @@ struct known_vendor {
     const char *const *names;      /* the first is for messages */
     uint32_t ids[2];               /* 0 where there are fewer */
     const char *const *integrated; /* names of such GPUs as may deny it; or NULL */
-    const char *const *discrete;   /* ISAs and PCI device ids that only cards have; or NULL */
+    const char *discrete;          /* ISAs and PCI device ids that only cards have; or NULL */
     const char *const *masks;      /* variables that keep its own driver off some GPUs; or NULL */
     bool empty_mask_counts;        /* it then hides every GPU, and is not the same as none */
     bool id_means_software;

@@ -17,18 +17,19 @@ bool driver_is_named(const struct driver *driver, const char *pattern)
 }
 
 /* OpenCL tools print a LUID's bytes in memory order; Windows prints it as one number. */
-static struct fact reversed_luid_fact(const uint8_t *luid)
+static struct gpu_attribute reversed_luid_attribute(const uint8_t *luid)
 {
     uint8_t reversed[LUID_SIZE];
     for (size_t i = 0; i < LUID_SIZE; i++)
         reversed[i] = luid[LUID_SIZE - 1 - i];
-    return luid_fact(reversed);
+    return luid_attribute(reversed);
 }
 
 static bool is_luid(const uint8_t *wanted, const uint8_t *luid)
 {
-    uint64_t value = luid_fact(luid).value;
-    return value && (value == luid_fact(wanted).value || value == reversed_luid_fact(wanted).value);
+    uint64_t value = luid_attribute(luid).value;
+    return value && (value == luid_attribute(wanted).value ||
+                     value == reversed_luid_attribute(wanted).value);
 }
 
 static enum match as_match(bool holds)
@@ -36,10 +37,10 @@ static enum match as_match(bool holds)
     return holds ? MATCH_YES : MATCH_NO;
 }
 
-/* How many of an unidentified device's possible GPUs have the fact; 0 for any other device. */
-static size_t possible_with(const struct candidate *candidate, struct fact fact)
+/* How many of an unidentified device's possible GPUs have the attribute; 0 for any other device. */
+static size_t possible_with(const struct candidate *candidate, struct gpu_attribute attribute)
 {
-    return candidate->possible_gpus ? gpu_set_count(candidate->possible_gpus, fact) : 0;
+    return candidate->possible_gpus ? gpu_set_count(candidate->possible_gpus, attribute) : 0;
 }
 
 /* For a term about the physical GPU. is_certain says that the candidate's identity matches it. */
@@ -57,7 +58,7 @@ static bool is_device(const struct candidate *candidate)
     return candidate->device || candidate->is_expected;
 }
 
-/* The matchers of term_table.h. None heeds "not:". */
+/* The matchers of term_table.h. None applies "not:". */
 
 static enum match match_all(const struct term *term, const struct candidate *candidate)
 {
@@ -119,7 +120,7 @@ static enum match match_pci(const struct term *term, const struct candidate *can
         return pci_is_at(&candidate->identity.pci, &card) ? MATCH_MAYBE : MATCH_NO;
     bool needs_domain = !term->pci.lacks_domain && domain_is_in_doubt(candidate);
     return gpu_match(candidate, is_there && !needs_domain,
-                     possible_with(candidate, address_fact(&card)));
+                     possible_with(candidate, address_attribute(&card)));
 }
 
 static enum match match_id(const struct term *term, const struct candidate *candidate)
@@ -129,7 +130,7 @@ static enum match match_id(const struct term *term, const struct candidate *cand
     return gpu_match(candidate,
                      vendor == gpu->vendor_id &&
                          (device == ANY_DEVICE_ID || (device && device == gpu->device_id)),
-                     device ? possible_with(candidate, id_fact(vendor, device)) : 0);
+                     device ? possible_with(candidate, id_attribute(vendor, device)) : 0);
 }
 
 static enum match match_node(const struct term *term, const struct candidate *candidate)
@@ -137,14 +138,15 @@ static enum match match_node(const struct term *term, const struct candidate *ca
     bool has_node = false;
     FOR_EACH (node, candidate->identity.nodes)
         has_node |= nocase_equal(*node, term->pattern);
-    return gpu_match(candidate, has_node, possible_with(candidate, node_fact(term->pattern)));
+    return gpu_match(candidate, has_node, possible_with(candidate, node_attribute(term->pattern)));
 }
 
 static enum match match_screen(const struct term *term, const struct candidate *candidate)
 {
     (void)term;
-    return gpu_match(candidate, adapter_is_screens(&candidate->identity),
-                     possible_with(candidate, (struct fact){FACT_SCREEN, .value = true}));
+    return gpu_match(
+        candidate, adapter_is_default_gpu(&candidate->identity),
+        possible_with(candidate, (struct gpu_attribute){ATTRIBUTE_SCREEN, .value = true}));
 }
 
 static enum match match_luid(const struct term *term, const struct candidate *candidate)
@@ -152,22 +154,24 @@ static enum match match_luid(const struct term *term, const struct candidate *ca
     if (!id_is_known(term->id, LUID_SIZE))
         return MATCH_NO;
     return gpu_match(candidate, is_luid(term->id, candidate->identity.luid),
-                     possible_with(candidate, luid_fact(term->id)) +
-                         possible_with(candidate, reversed_luid_fact(term->id)));
+                     possible_with(candidate, luid_attribute(term->id)) +
+                         possible_with(candidate, reversed_luid_attribute(term->id)));
 }
 
 static enum match match_adapter(const struct term *term, const struct candidate *candidate)
 {
     uint64_t number = (uint64_t)term->numbers[0] + 1;
-    return gpu_match(candidate, number == candidate->identity.dxgi_number,
-                     possible_with(candidate, (struct fact){FACT_DXGI_NUMBER, .value = number}));
+    return gpu_match(
+        candidate, number == candidate->identity.dxgi_number,
+        possible_with(candidate, (struct gpu_attribute){ATTRIBUTE_DXGI_NUMBER, .value = number}));
 }
 
 static enum match match_system(const struct term *term, const struct candidate *candidate)
 {
     (void)term;
     size_t possible = candidate->possible_gpus ? candidate->possible_gpus->members.count : 0;
-    size_t outside_dxgi = possible_with(candidate, (struct fact){.type = FACT_DXGI_NUMBER});
+    size_t outside_dxgi =
+        possible_with(candidate, (struct gpu_attribute){.type = ATTRIBUTE_DXGI_NUMBER});
     return gpu_match(candidate, candidate->identity.dxgi_number > 0 || candidate->offloaded,
                      possible - outside_dxgi);
 }
@@ -208,7 +212,7 @@ static enum match match_memory(const struct term *term, const struct candidate *
 
 static enum match match_extension(const struct term *term, const struct candidate *candidate)
 {
-    return as_match(has_extension(candidate->device->extensions, term->pattern));
+    return as_match(word_list_has(candidate->device->extensions, term->pattern));
 }
 
 static enum match match_picked_device(const struct term *term, const struct candidate *candidate)

@@ -23,31 +23,31 @@ static void add_gpu(struct arena *arena, struct offers *offers, const struct phy
 
 void offers_add(struct arena *arena, struct offers *offers, const struct candidate *device)
 {
-    const struct gpu_set *twins = device->possible_gpus;
+    const struct gpu_set *possible = device->possible_gpus;
     if (device->gpu)
         add_gpu(arena, offers, device->gpu, device);
-    if (!twins || device->may_be_another)
+    if (!possible || device->may_be_another)
         return;
-    /* A platform with as many devices as there are twins has them all. */
+    /* A platform with as many devices as there are possible has them all. */
     size_t *seen = map_get(
-        arena, &offers->twins_seen,
-        MAP_KEY((uintptr_t)twins, device->partition, (uintptr_t)device->platform), sizeof *seen);
-    if (++*seen == twins->members.count)
-        FOR_EACH (gpu, twins->members)
+        arena, &offers->devices_per_set,
+        MAP_KEY((uintptr_t)possible, device->partition, (uintptr_t)device->platform), sizeof *seen);
+    if (++*seen == possible->members.count)
+        FOR_EACH (gpu, possible->members)
             add_gpu(arena, offers, *gpu, device);
 }
 
 bool is_offered_already(struct arena *arena, struct offers *offers, const struct candidate *device)
 {
-    const struct gpu_set *twins = device->possible_gpus;
-    if (!twins) {
+    const struct gpu_set *possible = device->possible_gpus;
+    if (!possible) {
         const struct platform *first = first_platform(offers, device->gpu, device->partition);
         return first && first != device->platform;
     }
-    size_t *offered = map_get(arena, &offers->twins_offered,
-                              MAP_KEY((uintptr_t)twins, device->partition), sizeof *offered);
-    while (*offered < twins->members.count &&
-           first_platform(offers, twins->members.items[*offered], device->partition))
+    size_t *offered = map_get(arena, &offers->offered_per_set,
+                              MAP_KEY((uintptr_t)possible, device->partition), sizeof *offered);
+    while (*offered < possible->members.count &&
+           first_platform(offers, possible->members.items[*offered], device->partition))
         ++*offered;
-    return *offered == twins->members.count && !device->may_be_another;
+    return *offered == possible->members.count && !device->may_be_another;
 }

@@ -6,9 +6,9 @@
 
 /* All zeros has no device. */
 struct offers {
-    struct map first_platform; /* by GPU and partition */
-    struct map twins_seen;     /* by possible GPUs, partition and platform */
-    struct map twins_offered;  /* by possible GPUs and partition: how many, from the first on */
+    struct map first_platform;  /* by GPU and partition */
+    struct map devices_per_set; /* by possible GPUs, partition and platform */
+    struct map offered_per_set; /* by possible GPUs and partition: how many, from the first on */
     size_t known_makers_gpus; /* how many of the system's are reached, of the makers that we know */
 };
 

@@ -36,7 +36,8 @@ void order_set_hardware_keys(struct ranked_device *ranked, const struct rules *r
     bool indirect = driver_has_trait(candidate->driver, candidate->platform, TRAIT_INDIRECT);
     enum kind kind = candidate->kind;
     ranked->class = direct_class[kind] + (is_gpu(kind) && indirect ? INDIRECT_GPU_STEP : 0);
-    ranked->foreign_driver = !is_makers_own(candidate->platform, candidate->device);
+    ranked->third_party_driver =
+        !platform_is_from_device_maker(candidate->platform, candidate->device);
     ranked->pci = candidate->identity.pci;
     ranked->borrowed = candidate->borrowed;
     ranked->preference = preference_key(rules->gpu_preference, candidate);
@@ -56,7 +57,7 @@ static int by_class(const struct ranked_device *a, const struct ranked_device *b
 
 static int by_hardware(const struct ranked_device *a, const struct ranked_device *b)
 {
-    DECIDE_BY(COMPARE(a->foreign_driver, b->foreign_driver));
+    DECIDE_BY(COMPARE(a->third_party_driver, b->third_party_driver));
     DECIDE_BY(pci_address_compare(&a->pci, &b->pci));
     return COMPARE(a->borrowed, b->borrowed);
 }

@@ -18,7 +18,7 @@ static bool names_a_driver(const struct selector *selector)
 static bool may_be_outside_mask(const struct candidate *candidate, const struct rules *rules)
 {
     return is_gpu(candidate->kind) && (rules->masks_obeyed & 1U << candidate->vendor) &&
-           !is_makers_own(candidate->platform, candidate->device);
+           !platform_is_from_device_maker(candidate->platform, candidate->device);
 }
 
 /* The visible devices that the selector's other terms match, each piece of hardware once. */
@@ -28,12 +28,12 @@ static match_list matches_of(struct arena *arena, const struct selector *selecto
     match_list counted = {0};
     struct offers offers = {0};
     struct builds builds = {0};
-    bool heeds_masks = !names_a_driver(selector);
+    bool obeys_masks = !names_a_driver(selector);
     FOR_EACH (ranked, list) {
         const struct candidate *candidate = &ranked->candidate;
         if (ranked->visibility != SHOWN || !candidate->device ||
             selector_match(selector, candidate) != MATCH_YES ||
-            (heeds_masks && may_be_outside_mask(candidate, rules)) ||
+            (obeys_masks && may_be_outside_mask(candidate, rules)) ||
             is_offered_already(arena, &offers, candidate) || better_build(&builds, candidate))
             continue;
         *LIST_ADD(arena, counted) = ranked;

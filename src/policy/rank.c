@@ -58,7 +58,7 @@ static void apply_only(struct ranked_device *ranked, const struct rule *only)
 }
 
 /* Expects a sorted list: a device yields only to a better one that is itself shown. */
-static void drop_repeats(struct arena *arena, ranked_list *list, const struct rule *hide)
+static void hide_duplicates(struct arena *arena, ranked_list *list, const struct rule *hide)
 {
     struct offers offers = {0};
     struct builds builds = {0};
@@ -233,7 +233,7 @@ struct ranking rank(struct arena *arena, candidate_list candidates, const struct
             apply_only(ranked, &only);
         list = in_order(arena, list);
     }
-    drop_repeats(arena, &list, &rules->hide);
+    hide_duplicates(arena, &list, &rules->hide);
     keep_prior_answers(&list);
     return ranking_of(arena, list);
 }

@@ -16,7 +16,7 @@ struct ranked_device {
     uint64_t prefer_position, only_position;
     unsigned preference; /* by Windows' setting for the program */
     unsigned class;
-    bool foreign_driver, borrowed;
+    bool third_party_driver, borrowed;
     struct pci_address pci;
 };
 

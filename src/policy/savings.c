@@ -29,9 +29,9 @@ bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *dr
     if (!rules_may_hide(rules) || !driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
         return false;
     /* A device that only `only` removes still counts for the positions in the other two rules. */
-    struct rules deciding = *rules;
+    struct rules effective = *rules;
     if (counts_devices(&rules->prefer) || counts_devices(&rules->hide))
-        deciding.only = (struct rule){0};
+        effective.only = (struct rule){0};
 
     enum vendor maker = known_driver_of(driver, NULL)->vendor;
     struct candidate expected = {driver, .vendor = maker, .is_expected = true};
@@ -40,18 +40,18 @@ bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *dr
         if (classify_vendor_id(gpu->vendor_id) != maker)
             continue;
         expected.identity = *gpu;
-        if (!hides_gpu(&deciding, expected, why))
+        if (!hides_gpu(&effective, expected, why))
             return false;
         has_gpu = true;
         has_current_kernel_driver |= gpu->isa != NULL;
     }
     /* Without a list, the driver could offer any GPU of its maker. */
     expected.identity = (struct adapter){.vendor_id = vendor_id_of(maker)};
-    if (!has_gpu && !hides_gpu(&deciding, expected, why))
+    if (!has_gpu && !hides_gpu(&effective, expected, why))
         return false;
     expected.kind = KIND_CPU;
     return !driver_has_trait(driver, NULL, TRAIT_ONCE_HAD_CPU) || has_current_kernel_driver ||
-           rules_exclude(&deciding, expected, why);
+           rules_exclude(&effective, expected, why);
 }
 
 struct driver *driver_that_starts_threads(const driver_list *drivers)
@@ -68,7 +68,7 @@ struct driver *driver_that_starts_threads(const driver_list *drivers)
 }
 
 /* Whether the driver's names settle that the rules keep all of its devices. */
-static bool is_kept_whole(const struct candidate *unlisted, const struct rules *rules)
+static bool keeps_all_devices(const struct candidate *unlisted, const struct rules *rules)
 {
     FOR_EACH (selector, rules->only.selectors)
         if (selector->picks && selector_match(selector, unlisted))
@@ -77,7 +77,7 @@ static bool is_kept_whole(const struct candidate *unlisted, const struct rules *
            (!rules->only.selectors.count || rule_match(&rules->only, unlisted, MATCH_YES));
 }
 
-static bool may_be_lifted(const struct candidate *unlisted, const struct rules *rules)
+static bool may_be_ranked_higher(const struct candidate *unlisted, const struct rules *rules)
 {
     return rule_match(&rules->prefer, unlisted, MATCH_MAYBE) || rules->only.selectors.count ||
            rules->ignore_hardware;
@@ -114,19 +114,19 @@ bool can_list_later(const struct driver *driver, const struct ranking *ranking,
                     adapter_list adapters, const struct rules *rules)
 {
     const struct candidate unlisted = {.driver = driver};
-    if (!is_kept_whole(&unlisted, rules))
+    if (!keeps_all_devices(&unlisted, rules))
         return false;
-    bool has_rivals = false;
+    bool has_other_devices = false;
     FOR_EACH (ranked, ranking->devices) {
         const struct candidate *other = &ranked->candidate;
         if (other->driver == driver)
             continue;
         if (!is_gpu(other->kind) || other->driver->priority < driver->priority)
             return false;
-        has_rivals = true;
+        has_other_devices = true;
     }
-    if (!has_rivals)
+    if (!has_other_devices)
         return true;
     return others_offer_every_gpu(driver, ranking->devices, adapters) &&
-           !may_be_lifted(&unlisted, rules);
+           !may_be_ranked_higher(&unlisted, rules);
 }

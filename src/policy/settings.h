@@ -68,8 +68,8 @@ struct driver_section {
     int priority;
     size_t precedence; /* of the priority: higher overrules lower */
     bool disabled;
-    const char *switch_origin; /* of its `enabled` line, or NULL */
-    size_t switch_strength;    /* the number of the file with that line */
+    const char *enabled_origin; /* of its `enabled` line, or NULL */
+    size_t enabled_file_number; /* the number of the file with that line */
 };
 
 /* .icd files that the program's own loader would have read, and where it finds their libraries. */

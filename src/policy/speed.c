@@ -6,7 +6,7 @@
 static bool counts_pairs(const struct candidate *candidate)
 {
     const char *isa = candidate->identity.isa ? candidate->identity.isa : candidate->device->name;
-    return is_makers_own(candidate->platform, candidate->device) &&
+    return platform_is_from_device_maker(candidate->platform, candidate->device) &&
            pattern_matches_all("gfx1???*", isa);
 }
 
@@ -22,7 +22,7 @@ static unsigned lanes_of_compute_unit(const struct candidate *candidate)
         return counts_pairs(candidate) ? 128 : 64;
     case VENDOR_INTEL:
         /* Intel's driver counts execution units, and Mesa counts groups of sixteen. */
-        return is_makers_own(candidate->platform, candidate->device) ? 8 : 128;
+        return platform_is_from_device_maker(candidate->platform, candidate->device) ? 8 : 128;
     default:
         return 32;
     }

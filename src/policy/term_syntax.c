@@ -9,13 +9,13 @@
 #define DGFX (1U << KIND_DGFX)
 #define IGFX (1U << KIND_IGFX)
 
-struct word {
+struct keyword {
     const char *text;
     unsigned value;
 };
 
 /* Of several words for one kind, the first is the one that we print. */
-static const struct word kinds[] = {
+static const struct keyword kinds[] = {
     {"dgfx", DGFX},
     {"dgpu", DGFX},
     {"discrete", DGFX},
@@ -28,14 +28,14 @@ static const struct word kinds[] = {
     {"software", 1U << KIND_SOFTWARE},
 };
 
-static const struct word vendors[] = {
+static const struct keyword vendors[] = {
     {"intel", VENDOR_INTEL}, {"amd", VENDOR_AMD},           {"nvidia", VENDOR_NVIDIA},
     {"arm", VENDOR_ARM},     {"qualcomm", VENDOR_QUALCOMM},
 };
 
 const char *kind_word(enum kind kind)
 {
-    const struct word *word = kinds;
+    const struct keyword *word = kinds;
     while (word->value != 1U << kind)
         word++;
     return word->text;
@@ -270,11 +270,12 @@ static void complain_of_unknown(struct arena *arena, const char *text,
 {
     if (complaints_full(complaints))
         return;
-    const char *meant = term_for_pasted(arena, text);
-    if (!meant)
-        meant = nearest_term(arena, text);
-    if (meant)
-        complain(arena, complaints, "unknown selector \"%s\"; did you mean \"%s\"?", text, meant);
+    const char *suggestion = term_for_pasted(arena, text);
+    if (!suggestion)
+        suggestion = nearest_term(arena, text);
+    if (suggestion)
+        complain(arena, complaints, "unknown selector \"%s\"; did you mean \"%s\"?", text,
+                 suggestion);
     else
         complain(arena, complaints,
                  "unknown selector \"%s\"; %s, or copy a SELECTOR from clshim-list", text,
@@ -333,7 +334,8 @@ static bool skip_negation(const char **cursor)
 }
 
 /* Why the term cannot stand in this rule, or NULL. */
-static const char *misplacement(struct arena *arena, const struct term *term, enum rule_type rule)
+static const char *placement_error(struct arena *arena, const struct term *term,
+                                   enum rule_type rule)
 {
     static const char *const names[] = {
         [RULE_PREFER] = "\"prefer\"", [RULE_ONLY] = "\"only\"", [RULE_HIDE] = "\"hide\""};
@@ -363,7 +365,7 @@ struct term term_parse(struct arena *arena, const char *text, enum rule_type rul
     if (term.type == TERM_MALFORMED)
         return term;
     term.negated = negated;
-    const char *fault = misplacement(arena, &term, rule);
+    const char *fault = placement_error(arena, &term, rule);
     if (!fault)
         return term;
     complain(arena, complaints, "\"%s\" %s", text, fault);

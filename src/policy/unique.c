@@ -45,8 +45,8 @@ static const char *pattern_for(struct arena *arena, const char *prefix, const ch
 }
 
 /* Hidden devices count too, and so do those that an unopened driver is sure to have matched. */
-static bool means_only(struct arena *arena, const driver_list *drivers, candidate_list all,
-                       const struct candidate *candidate, const char *text)
+static bool matches_only(struct arena *arena, const driver_list *drivers, candidate_list all,
+                         const struct candidate *candidate, const char *text)
 {
     struct rule rule = rule_from(arena, text);
     FOR_EACH (driver, *drivers)
@@ -109,19 +109,19 @@ const char *unique_selector(struct arena *arena, const driver_list *drivers, can
     /* An .icd file's name may hold a version, as AMD's does. */
     const char *stem =
         known && known->library ? pattern_for(arena, "driver", known->library) : driver;
-    const char *const drivers_terms[] = {NULL, family ? family : stem, driver};
+    const char *const driver_terms[] = {NULL, family ? family : stem, driver};
     string_list terms = device_terms(arena, candidate, family);
     FOR_EACH (term, terms)
-        for (size_t i = 0; i < COUNT_OF(drivers_terms); i++) {
-            const char *text = i ? text_format(arena, "%s+%s", *term, drivers_terms[i]) : *term;
-            if (means_only(arena, drivers, all, candidate, text))
+        for (size_t i = 0; i < COUNT_OF(driver_terms); i++) {
+            const char *text = i ? text_format(arena, "%s+%s", *term, driver_terms[i]) : *term;
+            if (matches_only(arena, drivers, all, candidate, text))
                 return text;
         }
     const char *index = text_format(arena, "index:%td.%td",
                                     candidate->platform - candidate->driver->facts.platforms.items,
                                     candidate->device - candidate->platform->devices.items);
-    const char *text = text_format(arena, "%s+%s", drivers_terms[1], index);
-    return means_only(arena, drivers, all, candidate, text)
+    const char *text = text_format(arena, "%s+%s", driver_terms[1], index);
+    return matches_only(arena, drivers, all, candidate, text)
                ? text
                : text_format(arena, "%s+%s", driver, index);
 }

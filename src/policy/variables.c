@@ -2,18 +2,18 @@
 #include "base/pattern.h"
 #include "policy/keys.h"
 
-struct reader {
+struct variable_reader {
     struct arena *arena;
     struct settings *settings;
     const struct host *host;
 };
 
-static const char *text_of(const struct reader *reader, const char *name)
+static const char *text_of(const struct variable_reader *reader, const char *name)
 {
     return settings_variable(reader->arena, reader->settings, reader->host, name, LOADING_KEYS);
 }
 
-static bool is_on(const struct reader *reader, const char *name)
+static bool is_on(const struct variable_reader *reader, const char *name)
 {
     const char *value = text_of(reader, name);
     bool on;
@@ -21,13 +21,13 @@ static bool is_on(const struct reader *reader, const char *name)
 }
 
 /* Not held to 4 KiB: the other loaders take these lists at any length. */
-static string_list paths_of(const struct reader *reader, const char *name)
+static string_list paths_of(const struct variable_reader *reader, const char *name)
 {
     const char separators[] = {reader->host->list_separator, '\0'};
     return text_split(reader->arena, text_of(reader, name), separators);
 }
 
-static void apply_other_loaders(const struct reader *reader)
+static void apply_other_loaders(const struct variable_reader *reader)
 {
     struct settings *settings = reader->settings;
     settings->filenames = paths_of(reader, "OCL_ICD_FILENAMES");
@@ -56,7 +56,7 @@ static void apply_other_loaders(const struct reader *reader)
 }
 
 /* A launcher passes on the variables of the one that started it, so the innermost comes first. */
-static void apply_local_rank(const struct reader *reader)
+static void apply_local_rank(const struct variable_reader *reader)
 {
     static const char *const names[] = {
         "LOCAL_RANK",                 /* torchrun */
@@ -93,7 +93,7 @@ static void apply_local_rank(const struct reader *reader)
 void settings_apply_variables(struct arena *arena, struct settings *settings,
                               const struct host *host)
 {
-    const struct reader reader = {arena, settings, host};
+    const struct variable_reader reader = {arena, settings, host};
     apply_other_loaders(&reader);
     for (const struct key *key = keys; key < keys + KEY_COUNT; key++) {
         if (!key->variable || !*key->variable)

@@ -4,7 +4,7 @@
 #include "base/pattern.h"
 #include "os/system.h"
 
-static bool counts(string_list names, const char *variable)
+static bool affects_driver(string_list names, const char *variable)
 {
     size_t length = strcspn(variable, "=");
     FOR_EACH (name, names)
@@ -45,7 +45,7 @@ uint64_t environment_stamp(struct arena *arena, string_list variables, string_li
 {
     uint64_t stamp = 0;
     FOR_EACH (entry, variables) {
-        const char *variable = counts(names, *entry) ? *entry : NULL;
+        const char *variable = affects_driver(names, *entry) ? *entry : NULL;
         if (variable && (nocase_starts_with(variable, "LD_LIBRARY_PATH=") ||
                          nocase_starts_with(variable, "LD_PRELOAD=")))
             variable = without_our_own(arena, variable, library_path);

@@ -37,7 +37,7 @@ void probe_stop(struct probe *probe)
 
 /* Only time that the driver could use counts against it. While it has work for a processor, that
  * is the processor time that it gets: all of it in a busy loop, and little on a crowded machine. */
-static void keep_time(struct probe *probe)
+static void update_timers(struct probe *probe)
 {
     enum { SAMPLE_EVERY_MS = 40 };
     uint64_t passed_ms = stopwatch_read_ms(&probe->stopwatch) - probe->sampled_at_ms;
@@ -58,23 +58,23 @@ static enum probe_outcome outcome_of(const struct prober *prober, const struct p
 {
     /* The driver's exit handlers may free what the program needs next, such as a lock file. They
      * get time for that, but what goes wrong in them is not held against it. */
-    enum { EXIT_PATIENCE_MS = 5000 };
+    enum { EXIT_TIMEOUT_MS = 5000 };
     const struct reply *reply = &probe->reply;
     uint64_t waited_ms = probe->running_ms + probe->stopped_ms - probe->answered_at_ms;
     if (reply->complete)
-        return ended || probe->lingers || waited_ms >= EXIT_PATIENCE_MS ? PROBE_ANSWERED
-                                                                        : PROBE_RUNNING;
+        return ended || probe->lingers || waited_ms >= EXIT_TIMEOUT_MS ? PROBE_ANSWERED
+                                                                       : PROBE_RUNNING;
     if (reply->malformed)
         return PROBE_FAILED;
-    if (!ended && (probe->stopped_ms >= PROBE_PATIENCE_MS ||
-                   (!reply->stage && probe->running_ms >= PROBE_PATIENCE_MS)))
+    if (!ended && (probe->stopped_ms >= PROBE_LONG_WAIT_MS ||
+                   (!reply->stage && probe->running_ms >= PROBE_LONG_WAIT_MS)))
         return PROBE_FAILED;
     if (!ended && (!prober->timeout_ms || probe->running_ms < prober->timeout_ms))
         return PROBE_RUNNING;
     enum child_end end = ended ? os_child_end(probe->child) : CHILD_FAILED;
     if (end == CHILD_KILLED)
         return PROBE_INTERRUPTED;
-    if (!reply->stage || end == CHILD_BLAMELESS)
+    if (!reply->stage || end == CHILD_INCONCLUSIVE)
         return PROBE_FAILED;
     return ended ? PROBE_CRASHED : PROBE_HUNG;
 }
@@ -91,7 +91,7 @@ bool probe_advance(struct arena *arena, const struct prober *prober, struct prob
     if (probe->outcome != PROBE_RUNNING)
         return true;
     /* In this order, so that all that was sent before the end or the deadline gets read. */
-    keep_time(probe);
+    update_timers(probe);
     bool ended = os_child_has_ended(probe->child);
     struct reply *reply = &probe->reply;
     if (!reply->complete)

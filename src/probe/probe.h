@@ -13,7 +13,7 @@
 #define OPTION_LINGER "--linger"             /* after answering, keep the driver open */
 
 /* After this long a wait is worth a message, and a helper that has not begun is given up. */
-enum { PROBE_PATIENCE_MS = 10000 };
+enum { PROBE_LONG_WAIT_MS = 10000 };
 
 struct prober {
     const char *helper;  /* NULL if there can be no probe */

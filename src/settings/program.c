@@ -42,7 +42,7 @@ static void add_given_name(struct arena *arena, struct program *program, const c
 }
 
 static void add_names_from_command_line(struct arena *arena, struct program *program,
-                                        const struct process *process)
+                                        const struct process_info *process)
 {
     const char *executable = process->executable ? process->executable : "";
     /* On Windows only a script can add a name, and it takes reading the process's memory. */
@@ -76,7 +76,7 @@ struct program this_program(struct arena *arena)
     if (os_started_path())
         program_add_name(arena, &program, os_started_path());
     add_names_from_command_line(arena, &program,
-                                &(struct process){.executable = program.executable});
+                                &(struct process_info){.executable = program.executable});
     return program;
 }
 
@@ -85,7 +85,7 @@ ancestor_list ancestors_of_this_program(struct arena *arena)
     ancestor_list ancestors = {0};
     if (os_privilege(arena) == SETUID)
         return ancestors;
-    process_list processes = os_ancestors(arena);
+    process_info_list processes = os_ancestors(arena);
     FOR_EACH (process, processes) {
         struct program program = {.executable = process->executable};
         if (program.executable)

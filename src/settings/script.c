@@ -30,7 +30,7 @@ static const struct interpreter *interpreter_for(const char *executable)
         name[length] = (char)text_fold(file[length]);
         int next = text_fold(file[length + 1]);
         for (size_t i = 0; i < COUNT_OF(interpreters) && (next < 'a' || next > 'z'); i++)
-            if (has_extension(interpreters[i].names, name))
+            if (word_list_has(interpreters[i].names, name))
                 return &interpreters[i];
     }
     return NULL;
@@ -50,9 +50,9 @@ static string_list possible_scripts(struct arena *arena, const struct interprete
                                     string_list words, const char *folder)
 {
     string_list scripts = {0};
-    string_list ends = text_split(arena, interpreter->options_that_give_code, " ");
+    string_list code_options = text_split(arena, interpreter->options_that_give_code, " ");
     string_list with_value = text_split(arena, interpreter->options_with_a_value, " ");
-    for (size_t i = 1; i < words.count && !list_has(ends, words.items[i]); i++) {
+    for (size_t i = 1; i < words.count && !list_has(code_options, words.items[i]); i++) {
         const char *word = words.items[i], *before = words.items[i - 1];
         if (*word == '-' || list_has(with_value, before))
             continue;
@@ -83,7 +83,7 @@ static struct python_target python_target_in(string_list arguments)
         if (*argument != '-')
             return (struct python_target){0, argument, i + 1};
         const char *option = argument[1] == '-' ? NULL : strpbrk(argument, "cmWX");
-        i += option ? !option[1] : has_extension("--check-hash-based-pycs --jit", argument);
+        i += option ? !option[1] : word_list_has("--check-hash-based-pycs --jit", argument);
         if (option && strchr("cm", *option) && i < arguments.count)
             return (struct python_target){*option, option[1] ? option + 1 : arguments.items[i],
                                           i + 1};

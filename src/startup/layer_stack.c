@@ -29,7 +29,7 @@ string_list layers_find(struct arena *arena, const struct settings *settings)
 }
 
 /* Returns why the library cannot be a layer here, or NULL. */
-static const char *unfit(const struct layer *layer)
+static const char *layer_error(const struct layer *layer)
 {
     /* It has one pointer to what lies beneath, which would come to point at itself. */
     for (const struct layer *other = layer->beneath; other; other = other->beneath)
@@ -56,7 +56,7 @@ static const char *open_layer(struct arena *arena, struct layer *layer, const ch
     struct open_failure failure = {.message = "not a regular file"};
     if (os_file_info(arena, path).type != PATH_OTHER)
         layer->library = os_library_open(arena, path, OPEN_NOW, &failure);
-    return layer->library ? unfit(layer) : failure.message;
+    return layer->library ? layer_error(layer) : failure.message;
 }
 
 static const char *initialize(struct layer *layer, const union cl_table *target, bool force_legacy)

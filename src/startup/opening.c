@@ -25,8 +25,8 @@ static const struct driver *conflicting_build(const struct startup *startup,
     return NULL;
 }
 
-static const struct driver *holder_of(const struct startup *startup,
-                                      const struct os_library *library)
+static const struct driver *driver_with_library(const struct startup *startup,
+                                                const struct os_library *library)
 {
     FOR_EACH (other, startup->slots)
         if (other->open && other->open->library == library)
@@ -73,7 +73,7 @@ static struct facts open_driver(struct arena *arena, const struct startup *start
     struct open_driver *open = load(arena, startup, slot, &facts);
     if (!open)
         return driver->facts.status == DRIVER_WRONG_ARCHITECTURE ? driver->facts : facts;
-    const struct driver *first = holder_of(startup, open->library);
+    const struct driver *first = driver_with_library(startup, open->library);
     if (!first)
         first = conflicting_build(startup, driver, facts.soname);
     if (first) {

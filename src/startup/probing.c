@@ -55,22 +55,22 @@ void probing_request(struct arena *arena, struct startup *startup, struct driver
  * fails to do that much, the probe is at fault: it may be waiting for a lock that the program
  * holds.
  */
-static bool is_behind_the_program(const struct driver_slot *slot)
+static bool program_got_further(const struct driver_slot *slot)
 {
     const char *stage = slot->probe.reply.stage;
     return slot->open && !(stage && strcmp(stage, STAGE_DEVICES) == 0);
 }
 
 /* Slow cannot be told from hung, so a program waits, as under other loaders, and says what for. */
-static void mind_long_wait(struct arena *arena, const struct startup *startup,
-                           struct driver_slot *slot)
+static void handle_long_wait(struct arena *arena, const struct startup *startup,
+                             struct driver_slot *slot)
 {
     const struct probe *probe = &slot->probe;
     if (slot->wait_is_logged ||
-        probe->stopwatch.elapsed_ms - probe->stopped_ms < PROBE_PATIENCE_MS ||
+        probe->stopwatch.elapsed_ms - probe->stopped_ms < PROBE_LONG_WAIT_MS ||
         !probe->reply.stage || probe->reply.complete)
         return;
-    if (is_behind_the_program(slot)) {
+    if (program_got_further(slot)) {
         slot->probe.outcome = PROBE_FAILED;
         return;
     }
@@ -100,12 +100,12 @@ static void record_outcome(struct arena *arena, const struct startup *startup,
         cache_remove_pass(arena, startup->cache, slot->driver);
 }
 
-static void conclude(struct arena *arena, struct startup *startup, struct driver_slot *slot)
+static void finish_probe(struct arena *arena, struct startup *startup, struct driver_slot *slot)
 {
     /* A driver that is killed every time may be the cause itself, as when it uses up the memory. */
     enum { CRASHES_THAT_CONFIRM = 2, MOST_ATTEMPTS = 4 };
     struct facts facts = probe_facts(arena, &startup->prober, &slot->probe);
-    if (is_fatal(facts.status) && is_behind_the_program(slot))
+    if (is_fatal(facts.status) && program_got_further(slot))
         facts = facts_of(DRIVER_UNASKED, "");
     bool interrupted = slot->probe.outcome == PROBE_INTERRUPTED;
     bool failed = !slot->probe.child || (!interrupted && facts.status == DRIVER_CRASHED);
@@ -127,7 +127,7 @@ static void conclude(struct arena *arena, struct startup *startup, struct driver
 }
 
 /* Any attempt after the first runs alone, in case the others had used up some limit. */
-static bool has_room_for(const struct startup *startup, const struct driver_slot *slot)
+static bool may_start_probe(const struct startup *startup, const struct driver_slot *slot)
 {
     size_t running = 0;
     FOR_EACH (other, startup->slots) {
@@ -138,7 +138,8 @@ static bool has_room_for(const struct startup *startup, const struct driver_slot
     return running < MAX_CHILDREN;
 }
 
-static void start(struct arena *arena, const struct startup *startup, struct driver_slot *slot)
+static void start_probe(struct arena *arena, const struct startup *startup,
+                        struct driver_slot *slot)
 {
     const char *library = driver_probe_name(arena, slot->driver);
     bool linger = driver_has_trait(slot->driver, NULL, TRAIT_FASTER_WHEN_SHARED);
@@ -158,12 +159,12 @@ bool probing_step(struct arena *arena, struct startup *startup)
     size_t running = 0, pending = 0, unfinished = 0;
     FOR_EACH (slot, startup->slots) {
         pending += slot->state == TO_PROBE || slot->state == PROBING;
-        if (slot->state == TO_PROBE && has_room_for(startup, slot))
-            start(arena, startup, slot);
+        if (slot->state == TO_PROBE && may_start_probe(startup, slot))
+            start_probe(arena, startup, slot);
         if (slot->state == PROBING && probe_advance(arena, &startup->prober, &slot->probe))
-            conclude(arena, startup, slot);
+            finish_probe(arena, startup, slot);
         if (slot->state == PROBING) {
-            mind_long_wait(arena, startup, slot);
+            handle_long_wait(arena, startup, slot);
             children[running++] = slot->probe.child;
         }
         unfinished += slot->state == TO_PROBE || slot->state == PROBING;

@@ -21,20 +21,20 @@ static const size_t *default_device(const struct device_set *set)
 }
 
 static cl_int choose_from_set(const struct device_set *set, cl_device_type type,
-                              bool available_only, struct choice *choice)
+                              bool available_only, struct device_choice *choice)
 {
     bool wants_default = (type & CL_DEVICE_TYPE_DEFAULT) && (uint32_t)type != CL_DEVICE_TYPE_ALL;
-    const size_t *also = wants_default ? default_device(set) : NULL;
-    size_t drivers_count = 0, previous = 0;
+    const size_t *default_index = wants_default ? default_device(set) : NULL;
+    size_t count_in_driver = 0, previous = 0;
     FOR_EACH (device, set->devices)
-        drivers_count += is_of_type(device, type);
+        count_in_driver += is_of_type(device, type);
 
     cl_int status = CL_DEVICE_NOT_FOUND;
     choice->count = 0;
     choice->same_order = true;
     FOR_EACH (index, set->visible) {
         const struct device *device = &set->devices.items[*index];
-        if (!is_of_type(device, type) && index != also)
+        if (!is_of_type(device, type) && index != default_index)
             continue;
         status = CL_DEVICE_NOT_AVAILABLE;
         if (available_only && !device->available)
@@ -43,12 +43,13 @@ static cl_int choose_from_set(const struct device_set *set, cl_device_type type,
         choice->same_order &= previous <= *index;
         previous = *index;
     }
-    choice->same_devices = !(wants_default && set->devices.count) && choice->count == drivers_count;
+    choice->same_devices =
+        !(wants_default && set->devices.count) && choice->count == count_in_driver;
     return choice->count ? CL_SUCCESS : status;
 }
 
 cl_int choose_by_type(const struct view *view, cl_platform_id platform, cl_device_type type,
-                      bool available_only, struct choice *choice)
+                      bool available_only, struct device_choice *choice)
 {
     /* A type that we do not know may be the driver's own, but must not reveal what is hidden. */
     bool known_type =

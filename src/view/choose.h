@@ -3,7 +3,7 @@
 
 #include "view/view.h"
 
-struct choice {
+struct device_choice {
     cl_uint count;
     cl_device_id devices[MAX_DEVICES];
     bool same_devices, same_order; /* as in the driver's own answer */
@@ -14,6 +14,6 @@ enum { ASK_THE_DRIVER = 1 };
 
 /* Without a view, or for a platform that is not in it, the driver is to be asked. */
 cl_int choose_by_type(const struct view *view, cl_platform_id platform, cl_device_type type,
-                      bool available_only, struct choice *choice);
+                      bool available_only, struct device_choice *choice);
 /* False for a device that is hidden, or is another platform's. */
 bool view_allows(const struct view *view, cl_platform_id platform, cl_device_id device);

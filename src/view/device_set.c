@@ -13,7 +13,7 @@
 static struct device_set *current_set(const struct visible_platform *platform)
 {
     struct device_set *set = platform->devices;
-    OS_TELL_SANITIZER(acquire, &platform->devices);
+    OS_NOTIFY_SANITIZER(acquire, &platform->devices);
     return set;
 }
 
@@ -58,8 +58,8 @@ void device_sets_begin(struct arena *arena, const struct view *view)
             continue;
         const struct ranked_platform *ranked_platform = &view->startup->ranking.platforms.items[i];
         struct device_set *set = arena_alloc(arena, 1, sizeof *set);
-        *set =
-            (struct device_set){.is_startups = true, .devices = ranked_platform->platform->devices};
+        *set = (struct device_set){.owned_by_startup = true,
+                                   .devices = ranked_platform->platform->devices};
         FOR_EACH (device, set->devices)
             device->prior_answer = WAS_HIDDEN;
         FOR_EACH (ranked, ranked_platform->devices) {
@@ -72,7 +72,7 @@ void device_sets_begin(struct arena *arena, const struct view *view)
 }
 
 /* One call's work. All that it allocates but the set is scratch. */
-struct update {
+struct set_update {
     const struct view *view;
     struct visible_platform *platform;
     bool is_first;
@@ -102,7 +102,7 @@ static enum prior_answer prior_answer_for(const struct device_set *set, const st
 /* Among all the other devices, since a rule such as `best` or `duplicate` depends on them. */
 static void rank_set(struct arena *scratch, void *context)
 {
-    const struct update *update = context;
+    const struct set_update *update = context;
     const struct view *view = update->view;
     struct device_set *set = update->set;
     driver_list drivers = current_drivers(scratch, view, false);
@@ -127,7 +127,7 @@ static void rank_set(struct arena *scratch, void *context)
 
 static void fill_set(struct arena *arena, void *context)
 {
-    struct update *update = context;
+    struct set_update *update = context;
     const struct visible_platform *platform = update->platform;
     struct device_set *set = update->set;
     set->devices = driver_query_devices(arena, &platform->open, &update->handles);
@@ -145,14 +145,14 @@ static void fill_set(struct arena *arena, void *context)
 
 static void free_set(struct device_set *set)
 {
-    if (set->is_startups)
+    if (set->owned_by_startup)
         return;
     arena_free(&set->arena);
     free(set);
 }
 
 /* A set is not in its own arena, or a leak checker would find no pointer to any block's start. */
-static void publish_set(struct arena *scratch, struct update *update)
+static void publish_set(struct arena *scratch, struct set_update *update)
 {
     struct device_set *current;
     while (current = current_set(update->platform), !has_handles(current, &update->handles)) {
@@ -162,7 +162,7 @@ static void publish_set(struct arena *scratch, struct update *update)
         set->previous = current;
         bool built =
             arena_try(&set->arena, fill_set, update) && arena_try(scratch, rank_set, update);
-        OS_TELL_SANITIZER(release, &update->platform->devices);
+        OS_NOTIFY_SANITIZER(release, &update->platform->devices);
         if (!built || !atomic_compare_exchange_strong(&update->platform->devices, &current, set))
             free_set(set);
         if (!built)
@@ -175,7 +175,7 @@ static void publish_set(struct arena *scratch, struct update *update)
  * too. PoCL opens files there itself, but a sandbox may allow it less than a marker needs. */
 static void update_set(struct arena *scratch, void *context)
 {
-    struct update *update = context;
+    struct set_update *update = context;
     const struct cache *cache = update->view->startup->cache;
     const char *marker = update->is_first && cache && !os_has_own_sandbox(scratch)
                              ? marker_create(scratch, cache->folder)
@@ -220,7 +220,7 @@ static bool claim_first_listing(struct visible_platform *platform)
 cl_int device_set_get(const struct view *view, struct visible_platform *platform,
                       const struct device_set **set)
 {
-    struct update update; /* not zeroed: it is large, and programs repeat this call */
+    struct set_update update; /* not zeroed: it is large, and programs repeat this call */
     update.view = view;
     update.platform = platform;
     update.is_first = claim_first_listing(platform);

@@ -7,7 +7,7 @@
 
 struct device_set {
     struct arena arena;
-    bool is_startups; /* and so is in start-up's arena, and not in its own */
+    bool owned_by_startup; /* and so is in start-up's arena, and not in its own */
     struct device_set *previous;
     device_list devices;  /* in the driver's order, hidden ones too */
     LIST(size_t) visible; /* indexes, best first */

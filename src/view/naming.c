@@ -12,7 +12,7 @@
 struct selection {
     const struct view *view;
     const char *selectors;
-    struct choice *choice;
+    struct device_choice *choice;
     cl_int status;
 };
 
@@ -22,8 +22,8 @@ static void select_devices(struct arena *scratch, void *context)
     const struct view *view = selection->view;
     const struct rules *rules = &view->settings->rules;
     problem_list problems = {0};
-    struct rules asked = {0};
-    rule_parse(scratch, RULE_ONLY, selection->selectors, &asked.only,
+    struct rules wanted = {0};
+    rule_parse(scratch, RULE_ONLY, selection->selectors, &wanted.only,
                &(struct complaints){&problems, .source = "clSelectDevicesCLSHIM"});
     log_problems(scratch, &view->settings->log, problems);
     selection->status = CL_INVALID_VALUE;
@@ -37,7 +37,7 @@ static void select_devices(struct arena *scratch, void *context)
             arena_exhausted(scratch);
         sets[i] = status == CL_SUCCESS ? sets[i] : NULL;
     }
-    driver_list drivers = current_drivers(scratch, view, rules_need_memory(&asked));
+    driver_list drivers = current_drivers(scratch, view, rules_need_memory(&wanted));
     candidate_list candidates = identify(scratch, &drivers, os_adapters(scratch, true));
     ranked_list all = rank(scratch, candidates, rules).devices, given = {0};
     FOR_EACH (ranked, all)
@@ -47,15 +47,16 @@ static void select_devices(struct arena *scratch, void *context)
                 break;
             }
 
-    struct choice *choice = selection->choice;
-    ranked_list matches = ranking_select(scratch, given, &asked.only, rules);
+    struct device_choice *choice = selection->choice;
+    ranked_list matches = ranking_select(scratch, given, &wanted.only, rules);
     for (choice->count = 0; choice->count < matches.count && choice->count < MAX_DEVICES;
          choice->count++)
         choice->devices[choice->count] = matches.items[choice->count].candidate.device->handle;
     selection->status = choice->count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-cl_int choose_by_selectors(const struct view *view, const char *selectors, struct choice *choice)
+cl_int choose_by_selectors(const struct view *view, const char *selectors,
+                           struct device_choice *choice)
 {
     struct selection selection = {view, selectors, .choice = choice};
     return arena_try_scratch(select_devices, &selection) ? selection.status : CL_OUT_OF_HOST_MEMORY;
@@ -69,7 +70,7 @@ static const struct candidate *candidate_with(candidate_list candidates, cl_devi
     return NULL;
 }
 
-struct question {
+struct info_request {
     const struct view *view;
     cl_device_id device;
     cl_uint name;
@@ -78,30 +79,31 @@ struct question {
     cl_int status;
 };
 
-static void answer(struct arena *scratch, void *context)
+static void answer_request(struct arena *scratch, void *context)
 {
-    struct question *asked = context;
+    struct info_request *request = context;
     driver_list drivers =
-        current_drivers(scratch, asked->view, asked->name == CL_DEVICE_KIND_CLSHIM);
+        current_drivers(scratch, request->view, request->name == CL_DEVICE_KIND_CLSHIM);
     candidate_list all = identify(scratch, &drivers, os_adapters(scratch, true));
-    const struct candidate *device = candidate_with(all, asked->device);
-    const char *text = !device                                   ? NULL
-                       : asked->name == CL_DEVICE_KIND_CLSHIM    ? kind_word(device->kind)
-                       : asked->name == CL_DEVICE_PRODUCT_CLSHIM ? device->product
-                       : asked->name == CL_DEVICE_SELECTOR_CLSHIM
+    const struct candidate *device = candidate_with(all, request->device);
+    const char *text = !device                                     ? NULL
+                       : request->name == CL_DEVICE_KIND_CLSHIM    ? kind_word(device->kind)
+                       : request->name == CL_DEVICE_PRODUCT_CLSHIM ? device->product
+                       : request->name == CL_DEVICE_SELECTOR_CLSHIM
                            ? unique_selector(scratch, &drivers, all, device)
                            : NULL;
-    asked->status = device ? CL_INVALID_VALUE : CL_INVALID_DEVICE;
+    request->status = device ? CL_INVALID_VALUE : CL_INVALID_DEVICE;
     if (text)
-        asked->status =
-            give_info(text, strlen(text) + 1, asked->size, asked->value, asked->size_ret);
+        request->status =
+            give_info(text, strlen(text) + 1, request->size, request->value, request->size_ret);
 }
 
 cl_int describe_device(const struct view *view, cl_device_id device, cl_uint name, size_t size,
                        void *value, size_t *size_ret)
 {
-    struct question question = {view, device, name, size, size_ret, value, CL_INVALID_DEVICE};
-    return !view || arena_try_scratch(answer, &question) ? question.status : CL_OUT_OF_HOST_MEMORY;
+    struct info_request request = {view, device, name, size, size_ret, value, CL_INVALID_DEVICE};
+    return !view || arena_try_scratch(answer_request, &request) ? request.status
+                                                                : CL_OUT_OF_HOST_MEMORY;
 }
 
 const char *label_of_device(struct arena *arena, const struct view *view, cl_device_id device)

@@ -3,7 +3,8 @@
 
 #include "view/choose.h"
 
-cl_int choose_by_selectors(const struct view *view, const char *selectors, struct choice *choice);
+cl_int choose_by_selectors(const struct view *view, const char *selectors,
+                           struct device_choice *choice);
 /* As clGetDeviceInfoCLSHIM. */
 cl_int describe_device(const struct view *view, cl_device_id device, cl_uint name, size_t size,
                        void *value, size_t *size_ret);

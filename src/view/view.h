@@ -15,7 +15,7 @@ struct visible_platform {
     _Atomic(struct device_set *) devices; /* NULL until they are first listed */
     atomic_ulong first_process;           /* these two make the first listing; 0 if none has */
     atomic_uintptr_t first_thread;
-    atomic_bool was_followed_to; /* `sharing` has given the program one of its devices */
+    atomic_bool used_for_sharing; /* `sharing` has given the program one of its devices */
 };
 
 struct view {

@@ -15,6 +15,17 @@ TEST(patterns_match_anywhere_or_whole)
     CHECK(!pattern_matches_all("ff", "ffmpeg"));
 }
 
+TEST(any_pattern_of_a_list_matches_the_whole_text)
+{
+    CHECK(any_pattern_matches("kfd nvidia*  dxg", "KFD"));
+    CHECK(any_pattern_matches("kfd nvidia*  dxg", "nvidia0"));
+    CHECK(any_pattern_matches(" kfd nvidia*  dxg ", "dxg"));
+    CHECK(!any_pattern_matches("kfd dxg", "kfd dxg"));
+    CHECK(!any_pattern_matches("k* dxg", "a dxg"));
+    CHECK(!any_pattern_matches(" kfd ", ""));
+    CHECK(!any_pattern_matches(NULL, "kfd") && !any_pattern_matches("*", NULL));
+}
+
 /* A matcher that backtracked would not finish. */
 TEST(many_stars_still_end)
 {

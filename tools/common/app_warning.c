@@ -15,7 +15,7 @@ static bool is_wrapper(struct arena *arena, const char *path)
         return nocase_ends_with(path, ".bat") || nocase_ends_with(path, ".cmd");
     const char *interpreter = interpreter_of(arena, path);
     return interpreter &&
-           has_extension("sh ash bash csh dash fish ksh tcsh zsh", text_file_name(interpreter));
+           word_list_has("sh ash bash csh dash fish ksh tcsh zsh", text_file_name(interpreter));
 }
 
 static const char *warning_for(struct arena *arena, const char *name)

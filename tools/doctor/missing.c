@@ -12,10 +12,11 @@ bool may_be(const struct candidate *candidate, const struct adapter *adapter)
         return adapter->vendor_id ? candidate->identity.vendor_id == adapter->vendor_id
                                   : !candidate->identity.pci.known;
     if (candidate->possible_gpus)
-        return gpu_set_count(candidate->possible_gpus,
-                             adapter->dxgi_number
-                                 ? (struct fact){FACT_DXGI_NUMBER, .value = adapter->dxgi_number}
-                                 : address_fact(&adapter->pci));
+        return gpu_set_count(
+            candidate->possible_gpus,
+            adapter->dxgi_number
+                ? (struct gpu_attribute){ATTRIBUTE_DXGI_NUMBER, .value = adapter->dxgi_number}
+                : address_attribute(&adapter->pci));
     const struct adapter *gpu = candidate->gpu ? &candidate->gpu->adapter : &candidate->identity;
     return adapter->dxgi_number ? gpu->dxgi_number == adapter->dxgi_number
                                 : pci_is_at(&gpu->pci, &adapter->pci);

@@ -14,7 +14,7 @@ static bool is(const char *key, const char *name)
 /* A list that has a bad item applies all the same. */
 static bool is_refused(const struct setting_line *line)
 {
-    bool is_list = has_extension("prefer only hide search", line->key) || is(line->key, ADDING_KEY);
+    bool is_list = word_list_has("prefer only hide search", line->key) || is(line->key, ADDING_KEY);
     return line->complained && !(is_list && strlen(line->value) <= MAX_LIST_BYTES);
 }
 

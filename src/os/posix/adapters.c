@@ -96,7 +96,7 @@ static void add_isas(struct arena *arena, const struct map *by_minor)
     }
 }
 
-static void add_facts_of_nodes(struct arena *arena, adapter_list adapters)
+static void add_node_details(struct arena *arena, adapter_list adapters)
 {
     struct map by_minor = {0};
     FOR_EACH (adapter, adapters) {
@@ -114,7 +114,7 @@ static void add_facts_of_nodes(struct arena *arena, adapter_list adapters)
 
 /* Whether a GPU with no render node is kept for a virtual machine: it is bound to a stub, or is a
  * virtual function. No driver here can offer it. */
-static bool is_set_aside(struct arena *arena, const char *folder)
+static bool is_reserved_for_vm(struct arena *arena, const char *folder)
 {
     char target[256] = "";
     const char *driver = readlink(path_join(arena, folder, "driver"), target, sizeof target - 1) > 0
@@ -174,10 +174,10 @@ adapter_list os_adapters(struct arena *arena, bool with_products)
             .drives_screen = read_pci_number(arena, *folder, "boot_vga"),
         };
         add_node_numbers(arena, *folder, &adapter);
-        if (adapter.render_number.major || !is_set_aside(arena, *folder))
+        if (adapter.render_number.major || !is_reserved_for_vm(arena, *folder))
             *LIST_ADD(arena, adapters) = adapter;
     }
-    add_facts_of_nodes(arena, adapters);
+    add_node_details(arena, adapters);
     LIST_SORT(adapters, by_render_node);
     if (with_products && adapters.count)
         add_products(arena, adapters);

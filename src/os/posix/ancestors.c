@@ -14,13 +14,13 @@ static unsigned long parent_of(struct arena *arena, unsigned long id)
     return number_after(read_kernel_file(arena, proc_path(arena, id, "status")), "\nPPid:");
 }
 
-process_list os_ancestors(struct arena *arena)
+process_info_list os_ancestors(struct arena *arena)
 {
-    process_list ancestors = {0};
+    process_info_list ancestors = {0};
     for (unsigned long id = parent_of(arena, 0); id && ancestors.count < MAX_ANCESTORS;
          id = parent_of(arena, id)) {
-        struct process process = {id, read_proc_link(arena, proc_path(arena, id, "exe")),
-                                  read_proc_link(arena, proc_path(arena, id, "cwd"))};
+        struct process_info process = {id, read_proc_link(arena, proc_path(arena, id, "exe")),
+                                       read_proc_link(arena, proc_path(arena, id, "cwd"))};
         *LIST_ADD(arena, ancestors) = process;
     }
     return ancestors;

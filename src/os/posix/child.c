@@ -155,14 +155,14 @@ bool os_child_has_ended(struct os_child *child)
     return child->ended;
 }
 
-struct sample {
+struct activity_sample {
     pid_t pid;
     struct child_activity activity;
 };
 
 static void sample_threads(struct arena *scratch, void *context)
 {
-    struct sample *sample = context;
+    struct activity_sample *sample = context;
     const char *folder = text_format(scratch, "/proc/%ld/task", (long)sample->pid);
     string_list threads = os_list_folder(scratch, folder, "");
     FOR_EACH (thread, threads) {
@@ -178,7 +178,7 @@ struct child_activity os_child_activity(const struct os_child *child)
 {
     clockid_t clock;
     struct timespec used = {0};
-    struct sample sample = {child->pid, {0}};
+    struct activity_sample sample = {child->pid, {0}};
     if (clock_getcpuclockid(child->pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
         arena_try_scratch(sample_threads, &sample);
     sample.activity.cpu_ms = (uint64_t)used.tv_sec * 1000 + (uint64_t)used.tv_nsec / 1000000;
@@ -188,14 +188,14 @@ struct child_activity os_child_activity(const struct os_child *child)
 void os_child_stop(struct os_child *child)
 {
     /* A process that is stuck in a kernel driver outlasts even SIGKILL. */
-    enum { PATIENCE_MS = 5000 };
+    enum { KILL_TIMEOUT_MS = 5000 };
     close(child->reply);
     if (os_child_has_ended(child))
         return;
     kill(-child->pid, SIGKILL);
     kill(child->pid, SIGKILL);
     for (uint64_t start = os_now_ms();
-         !os_child_has_ended(child) && os_now_ms() - start < PATIENCE_MS;)
+         !os_child_has_ended(child) && os_now_ms() - start < KILL_TIMEOUT_MS;)
         os_sleep_ms(1);
 }
 
@@ -214,19 +214,19 @@ enum child_end os_child_end(const struct os_child *child)
     if (!child->status_known)
         return CHILD_FAILED;
     if (WIFEXITED(child->status))
-        return WEXITSTATUS(child->status) == EXIT_HELPER_FAILED ? CHILD_BLAMELESS : CHILD_FAILED;
+        return WEXITSTATUS(child->status) == EXIT_HELPER_FAILED ? CHILD_INCONCLUSIVE : CHILD_FAILED;
     int signal = WTERMSIG(child->status);
     /* The child inherits an ignored signal, but not a handler or this thread's mask. */
     struct sigaction own = {.sa_handler = SIG_DFL};
     sigaction(signal, NULL, &own);
     /* A handler for SIGSYS answers in place of a system call that a sandbox has trapped. */
     if (signal == SIGSYS && own.sa_handler != SIG_DFL && own.sa_handler != SIG_IGN)
-        return CHILD_BLAMELESS;
+        return CHILD_INCONCLUSIVE;
     if (fault_name(signal))
         return CHILD_FAILED;
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    return own.sa_handler != SIG_DFL || sigismember(&blocked, signal) ? CHILD_BLAMELESS
+    return own.sa_handler != SIG_DFL || sigismember(&blocked, signal) ? CHILD_INCONCLUSIVE
                                                                       : CHILD_KILLED;
 }
 

@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-void check_memory(struct arena *arena)
+void check_out_of_memory(struct arena *arena)
 {
     if (errno == ENOMEM)
         arena_exhausted(arena);
@@ -33,7 +33,7 @@ struct file_info os_file_info(struct arena *arena, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0) {
-        check_memory(arena);
+        check_out_of_memory(arena);
         return (struct file_info){.type = PATH_MISSING};
     }
     struct timespec now;
@@ -53,7 +53,7 @@ struct file_info os_file_info(struct arena *arena, const char *path)
 
 static struct file_bytes failure(struct arena *arena)
 {
-    check_memory(arena);
+    check_out_of_memory(arena);
     return (struct file_bytes){.error = text_copy(arena, strerror(errno))};
 }
 
@@ -112,7 +112,7 @@ string_list names_in_folder(struct arena *arena, const char *folder)
     string_list names = {0};
     DIR *entries = opendir(folder);
     if (!entries) {
-        check_memory(arena);
+        check_out_of_memory(arena);
         return names;
     }
     struct deferred closing;
@@ -158,7 +158,7 @@ const char *os_real_path(struct arena *arena, const char *path)
     char real[PATH_MAX];
     if (realpath(path, real))
         return text_copy(arena, real);
-    check_memory(arena);
+    check_out_of_memory(arena);
     return NULL;
 }
 

@@ -14,7 +14,7 @@ struct os_library *os_library_open(struct arena *arena, const char *name, enum o
     void *library = dlopen(name, (mode == OPEN_NOW ? RTLD_NOW : RTLD_LAZY) |
                                      (mode == OPEN_IF_LOADED ? RTLD_NOLOAD : RTLD_LOCAL));
     if (!library) {
-        check_memory(arena);
+        check_out_of_memory(arena);
         const char *message = dlerror();
         *failure = (struct open_failure){
             .message = text_copy(arena, message ? message : "cannot be opened")};

@@ -18,7 +18,7 @@ extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibi
 extern const char own_end[] __asm__("_end") __attribute__((visibility("hidden")));
 
 /* After a failed call: a lack of memory must not pass for a lack of files. */
-void check_memory(struct arena *arena);
+void check_out_of_memory(struct arena *arena);
 /* Those that terminals and schedulers send to every process of a job. A child has them blocked. */
 sigset_t job_signals(void);
 /* The shared library of this process's sanitizer, which a driver may need; or NULL. */

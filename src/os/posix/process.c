@@ -39,7 +39,7 @@ string_list os_environment(struct arena *arena)
     return variables;
 }
 
-static bool is_linkers(const char *variable)
+static bool is_linker_variable(const char *variable)
 {
     return strncmp(variable, "LD_", strlen("LD_")) == 0 ||
            strncmp(variable, "GLIBC_TUNABLES=", strlen("GLIBC_TUNABLES=")) == 0;
@@ -62,10 +62,10 @@ string_list os_environment_as_linked(struct arena *arena)
         return current;
     string_list first = strings_in(arena, file);
     FOR_EACH (variable, current)
-        if (!is_linkers(*variable))
+        if (!is_linker_variable(*variable))
             *LIST_ADD(arena, variables) = *variable;
     FOR_EACH (variable, first)
-        if (is_linkers(*variable))
+        if (is_linker_variable(*variable))
             *LIST_ADD(arena, variables) = *variable;
     return variables;
 }
@@ -107,8 +107,8 @@ const char *read_proc_link(struct arena *arena, const char *link)
     char path[PATH_MAX] = "";
     if (readlink(link, path, sizeof path - 1) < 0)
         return NULL;
-    size_t mark = nocase_ends_with(path, " (deleted)") ? strlen(" (deleted)") : 0;
-    return text_format(arena, "%.*s", (int)(strlen(path) - mark), path);
+    size_t suffix_length = nocase_ends_with(path, " (deleted)") ? strlen(" (deleted)") : 0;
+    return text_format(arena, "%.*s", (int)(strlen(path) - suffix_length), path);
 }
 
 /* There may be no /proc. */

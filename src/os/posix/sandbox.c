@@ -8,16 +8,16 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-struct confinement {
+struct seccomp_state {
     uint32_t mode, filters; /* before Linux 5.9 the count is not told, and is 0 */
     bool no_new_privileges; /* which an ordinary user must accept in order to add a filter */
 };
 
-static struct confinement confinement_in(const char *status)
+static struct seccomp_state seccomp_state_in(const char *status)
 {
-    return (struct confinement){number_after(status, "\nSeccomp:"),
-                                number_after(status, "\nSeccomp_filters:"),
-                                number_after(status, "\nNoNewPrivs:")};
+    return (struct seccomp_state){number_after(status, "\nSeccomp:"),
+                                  number_after(status, "\nSeccomp_filters:"),
+                                  number_after(status, "\nNoNewPrivs:")};
 }
 
 bool os_has_own_sandbox(struct arena *arena)
@@ -25,13 +25,13 @@ bool os_has_own_sandbox(struct arena *arena)
     const char *status = read_kernel_file(arena, "/proc/thread-self/status");
     if (!*status)
         return prctl(PR_GET_SECCOMP) > 0;
-    struct confinement own = confinement_in(status);
+    struct seccomp_state own = seccomp_state_in(status);
     if (!own.mode)
         return false;
     /* The first process has no other to compare itself with. */
     if (getpid() == 1)
         return own.filters > 1 || own.no_new_privileges;
-    struct confinement first = confinement_in(read_kernel_file(arena, "/proc/1/status"));
+    struct seccomp_state first = seccomp_state_in(read_kernel_file(arena, "/proc/1/status"));
     return own.mode != first.mode || own.filters != first.filters ||
            own.no_new_privileges != first.no_new_privileges;
 }

@@ -106,7 +106,7 @@ static string_list linker_folders(struct arena *arena)
 }
 
 /* The first of the system's default folders has the C library. */
-static bool begins_defaults(struct arena *arena, const char *folder)
+static bool is_first_default_folder(struct arena *arena, const char *folder)
 {
     return strcmp(folder, "/lib") == 0 || access(path_join(arena, folder, "libc.so.6"), F_OK) == 0;
 }
@@ -122,7 +122,7 @@ bool os_child_finds_library(struct arena *arena, const char *path)
     string_list named =
         text_split(arena, variable_in(os_environment_as_linked(arena), "LD_LIBRARY_PATH"), ":;");
     FOR_EACH (folder, folders) {
-        if (begins_defaults(arena, *folder))
+        if (is_first_default_folder(arena, *folder))
             break;
         if (strcmp(path, path_join(arena, *folder, text_file_name(path))) == 0)
             return is_named_in(arena, named, *folder);
@@ -143,7 +143,7 @@ string_list os_library_candidates(struct arena *arena, const char *name)
     string_list named = text_split(arena, secure_getenv("LD_LIBRARY_PATH"), ":;");
     bool early = true;
     FOR_EACH (folder, folders) {
-        early = early && !begins_defaults(arena, *folder);
+        early = early && !is_first_default_folder(arena, *folder);
         if (early || is_named_in(arena, named, *folder))
             add_if_present(arena, &paths, path_join(arena, *folder, name));
     }

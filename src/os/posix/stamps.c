@@ -14,13 +14,12 @@
 
 string_list gpu_nodes(struct arena *arena)
 {
-    static const char *const patterns[] = {"kfd", "nvidia*", "dxg", "mali*", "kgsl*"};
+
     string_list nodes = os_list_folder(arena, "/dev/dri", "");
     string_list others = os_list_folder(arena, "/dev", "");
     FOR_EACH (path, others)
-        for (size_t i = 0; i < COUNT_OF(patterns); i++)
-            if (pattern_matches_all(patterns[i], text_file_name(*path)))
-                *LIST_ADD(arena, nodes) = *path;
+        if (any_pattern_matches("kfd nvidia* dxg mali* kgsl*", text_file_name(*path)))
+            *LIST_ADD(arena, nodes) = *path;
     return nodes;
 }
 

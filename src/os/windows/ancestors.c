@@ -33,9 +33,9 @@ static struct link link_of(HANDLE process)
     return link;
 }
 
-process_list os_ancestors(struct arena *arena)
+process_info_list os_ancestors(struct arena *arena)
 {
-    process_list ancestors = {0};
+    process_info_list ancestors = {0};
     wchar_t *path = arena_alloc(arena, MAX_WIDE_LENGTH, sizeof *path);
     struct link child = link_of(GetCurrentProcess());
     while (ancestors.count < MAX_ANCESTORS) {
@@ -49,7 +49,8 @@ process_list os_ancestors(struct arena *arena)
         if (CompareFileTime(&parent.created, &child.created) > 0)
             break;
         const char *executable = has_path ? plain_path(arena, path) : NULL;
-        *LIST_ADD(arena, ancestors) = (struct process){child.parent_id, .executable = executable};
+        *LIST_ADD(arena, ancestors) =
+            (struct process_info){child.parent_id, .executable = executable};
         child = parent;
     }
     return ancestors;

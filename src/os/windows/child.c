@@ -162,7 +162,7 @@ void os_child_stop(struct os_child *child)
 /* Windows does not tell an exit from a termination. */
 enum child_end os_child_end(const struct os_child *child)
 {
-    return child->exit_code == EXIT_HELPER_FAILED ? CHILD_BLAMELESS : CHILD_FAILED;
+    return child->exit_code == EXIT_HELPER_FAILED ? CHILD_INCONCLUSIVE : CHILD_FAILED;
 }
 
 const char *os_child_exit_text(struct arena *arena, const struct os_child *child)
