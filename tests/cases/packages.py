@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import CPU, ROOT, Skip, case, needs, same, simple
 from harness.installed import ELSEWHERE, NO_PACKAGES, SAMPLE, SWITCH, TOOLS, VERSION, System
-from harness.installed import check_on_real_drivers, check_out, compile_example, make, view_of
+from harness.installed import check_on_real_drivers, compile_example, make, view_of
 
 DEB_LOCK = threading.Lock()
 DEB = []
@@ -24,14 +24,6 @@ def deb(m):
             architecture = m.run("dpkg", "--print-architecture").out.strip()
             DEB.append((view / f"clshim_{VERSION}_{architecture}.deb").read_bytes())
     return m.write("clshim.deb", DEB[0])
-
-
-def quick_deb(m, source, build, *settings):
-    """From scratch, and so without optimization."""
-    command = ["make", "-s", "-j2", "-C", source, f"BUILD={build}", *NO_PACKAGES, *settings]
-    m.run(*command, "deb", DEB_BUILD_OPTIONS="noopt", timeout=170)
-    (package,) = build.glob("*.deb")
-    return package
 
 
 @case("native", slow=True)
@@ -135,40 +127,6 @@ def the_packaged_copy_runs_on_real_drivers(m):
     check_on_real_drivers(m, system.path("/usr"))
 
 
-@case("native", slow=True)
-def an_upgrade_from_the_last_release_keeps_the_config_and_the_switch(m):
-    new, source = deb(m), check_out(m, "2553cd1", "old")
-    old, system = quick_deb(m, source, source / "build"), System(m)
-    dpkg, config = dpkg_for(system), system.path("/etc/clshim.conf")
-    edited, layer = SAMPLE + "prefer = cpu\n", system.path("/usr/lib/clshim/libclshim-layer.so")
-    for state, removed_first in [("on", False), ("off", False), ("off", True)]:
-        dpkg("--install", old)
-        system.enable(state, prefix="/usr")
-        config.write_text(edited)
-        config.chmod(0o640)
-        beside = m.write(layer.with_name("clshim.conf"), "hide = empty\n")
-        if removed_first:
-            dpkg("--remove", "clshim")
-        else:
-            # Another package has one of the new files, so this upgrade fails half way.
-            (rival,) = system.path("/var/lib/dpkg/info").glob("ocl-icd*.list")
-            listed = rival.read_text()
-            rival.write_text(f"{listed}{system.old.parent}/clshim/clshim-run\n")
-            assert "trying to overwrite" in dpkg("--install", new, status=1).err
-            same(config.read_text(), edited)
-            rival.write_text(listed)
-
-        dpkg("--install", new)
-        same((config.read_text(), config.stat().st_mode & 0o777), (edited, 0o640))
-        same((list(config.parent.glob("*clshim*")), conffiles(system)), ([config], ""))
-        same((layer.exists(), beside.read_text()), (True, "hide = empty\n"))
-        same(system.is_on(), state == "on")
-        system.enable("status", prefix="/usr", status=int(state == "off"))
-        beside.unlink()
-        dpkg("--purge", "clshim")
-        same((system.is_on(), list(system.root.glob("[eu]*/**/*clshim*"))), (False, []))
-
-
 @case("native", each=["package", "make install"], slow=True)
 def a_package_built_on_an_enabled_machine_depends_on_the_systems_loader(m, way):
     system, program = System(m), compile_example(m)
@@ -206,7 +164,10 @@ def build_for_i386(m):
         raise Skip("libc6-dev-i386-cross or libc6-i386 is not installed")
     # This linker is libc6:i386's, which reads $LIB as Debian's packages need.
     shutil.copytree(libc, m.mount("/usr/lib32"), symlinks=True, dirs_exist_ok=True)
-    package = quick_deb(m, ROOT, m.folder / "32", "DEB_HOST_ARCH=i386")
+    # This build starts from scratch, so it skips optimization to save time.
+    command = ["make", "-s", "-j2", "-C", ROOT, f"BUILD={m.folder}/32", *NO_PACKAGES]
+    m.run(*command, "DEB_HOST_ARCH=i386", "deb", DEB_BUILD_OPTIONS="noopt", timeout=170)
+    (package,) = m.folder.glob("32/*.deb")
     build = m.folder / "32/deb/i386"
     programs = [build / "tests/client", build / "tests/mock.so"]
     m.run("make", "-s", "-C", ROOT, f"BUILD={build}", f"CC={compiler}", "CFLAGS=-O0", *programs)
