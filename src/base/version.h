@@ -1,3 +1,3 @@
 #pragma once
 
-#define CLSHIM_VERSION "0.3.0"
+#define CLSHIM_VERSION "0.4.0"
