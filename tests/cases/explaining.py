@@ -13,6 +13,8 @@ from harness.explanation import processes_in
 
 from .programs import SCRIPT, copy_of_client
 from .running import build
+from .running_windows import unpack
+from .sharing import two_gpus
 
 PYTHON = Path(sys.executable)
 # Stays until it is told to go, so that it can be inspected.
@@ -260,6 +262,14 @@ def the_users_log_settings_and_the_explanation_do_not_affect_each_other(m):
     result = explain(m, "env", "CLSHIM_LOG=off", *command)
     assert result.err.startswith("clshim-run: 1 process"), result
     same(processes_in(result)[0]["device"], process["device"])
+
+
+@case()
+def a_failed_sharing_call_appears_as_a_note(m):
+    two_gpus(m)
+    run = unpack(m) if m.windows else "clshim-run"
+    (process,) = processes_in(m.run(run, "--explain", m.program("client"), "share-query=0,2,2"))
+    assert any('"sharing = follow"' in note for note in process["note"]), process
 
 
 def warnings(m, name, **more):
