@@ -46,11 +46,16 @@ $(OBJ)/sysconfdir: always | $(OBJ)/headers-found
 	@set -- $(call shell_word,$(sysconfdir)); printf %s "$$1" | cmp -s - $@ || printf %s "$$1" >$@
 endif
 
-.PHONY: always install uninstall check deb dist-windows
+.PHONY: always install uninstall man check deb dist-windows
 
 install: all
 install uninstall:
 	@$(call pass_on,DESTDIR $(DIRECTORIES)) packaging/tree $@
+
+# Run this after a change to the reference in docs/, and commit the pages.
+man:
+	@scripts/need-packages lowdown
+	scripts/make-man-pages
 
 # For packagers: it installs nothing, and skips what needs root or a package that is missing.
 check: test-programs $(if $(and $(shell command -v $(CXX)),$(wildcard /usr/include/CL/opencl.hpp)),$(BUILD)/tests/bindings)

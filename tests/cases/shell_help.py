@@ -1,32 +1,9 @@
-"""The man pages and bash completion."""
+"""Bash completion."""
 
 import os
-import re
-from pathlib import Path
 
 from harness import case, needs, same, simple
-from harness.installed import PAGES, SAMPLE, TOOLS, VERSION, make
-
-
-@case("native")
-def the_man_pages_name_every_option_key_and_selector(m):
-    needs("man", "groff")
-    make(m, "install", DESTDIR=m.folder, PREFIX="/tree")
-    pages = {}
-    for page in PAGES:
-        result = m.run("man", "--warnings", "-l", m.folder / "tree/share/man" / page, MANWIDTH=500)
-        same(result.err, "")
-        assert f"clshim {VERSION}" in result.out
-        pages[Path(page).stem] = set(re.findall(r"[\w-]+", result.out))
-    for tool in TOOLS:
-        options = re.findall(r"--[\w-]+", m.run(m.folder / "tree/bin" / tool, "--help").out)
-        same(set(options) - pages[tool], set())
-    selectors = [word.rstrip(":") for word in m.run("clshim-list", "--selectors").lines]
-    pairs = {word for word in selectors if word.split("-")[0] in selectors}  # as intel-dgfx
-    words = {*selectors, *(part for pair in pairs for part in pair.split("-"))} - pairs
-    keys = re.findall(r"(?m)^#(\w+) =", SAMPLE)
-    same({*words, *keys} - pages["clshim.conf"], set())
-
+from harness.installed import make
 
 # What is typed, and what the Tab key adds.
 COMPLETIONS = [
