@@ -36,7 +36,7 @@ LIBRARY_OBJECTS := $(call objects,src/entry/*.c) $(CORE_OBJECTS)
 LAYER_OBJECTS := $(call objects,src/layer/*.c $(patsubst %,src/entry/%.c,context_log current gate graphics indirect listing properties sharing))
 TOOL_OBJECTS := $(call objects,tools/system/*.c tools/system/$(OS)/tool.c)
 LIST_OBJECTS := $(call objects,tools/common/*.c tools/list/*.c tools/doctor/*.c $(patsubst %,tools/system/$(OS)/%.c,diagnostics hardware origin linker surroundings))
-SET_OBJECTS := $(call objects,tools/common/*.c tools/set/*.c tools/system/$(OS)/linker.c tools/system/$(OS)/rewrite.c tools/system/$(OS)/terminal.c)
+SET_OBJECTS := $(call objects,tools/common/*.c tools/set/*.c tools/set/$(OS)/*.c tools/system/$(OS)/linker.c tools/system/$(OS)/rewrite.c tools/system/$(OS)/terminal.c)
 PROBE_OBJECTS := $(call objects,tools/helper/*.c tools/common/describe.c tools/common/other_loaders.c tools/system/$(OS)/helper.c tools/helper/$(OS)/witness.c)
 
 .DELETE_ON_ERROR:
@@ -80,6 +80,7 @@ WINDOWS_CFLAGS ?= -O2
 WINDOWS_GOAL ?= all
 ARM64_CC ?= aarch64-w64-mingw32-gcc
 ARM64_BINUTILS ?= llvm-
+DLLTOOL ?= llvm-dlltool
 MINGW_win64 := x86_64-w64-mingw32-gcc
 MINGW_win32 := i686-w64-mingw32-gcc
 WINDOWS_SETTINGS = BUILD=$(BUILD)/$@ CFLAGS='$(WINDOWS_CFLAGS)' CPPFLAGS= LDFLAGS= $(WINDOWS_GOAL)
@@ -87,11 +88,12 @@ WINDOWS_SETTINGS = BUILD=$(BUILD)/$@ CFLAGS='$(WINDOWS_CFLAGS)' CPPFLAGS= LDFLAG
 windows: win64 win32
 win64 win32:
 	@command -v $(MINGW_$@) >/dev/null || { echo '$(MINGW_$@) is missing: install gcc-mingw-w64.' >&2; exit 1; }
-	$(MAKE) CC=$(MINGW_$@) $(WINDOWS_SETTINGS)
+	@command -v $(DLLTOOL) >/dev/null || { echo '$(DLLTOOL) is missing: install llvm, or set DLLTOOL.' >&2; exit 1; }
+	$(MAKE) DLLTOOL='$(DLLTOOL)' CC=$(MINGW_$@) $(WINDOWS_SETTINGS)
 winarm64:
 	@$(ARM64_CC) -dumpmachine | grep -qE '^(aarch64|arm64)-.*(mingw|windows-gnu)' || { \
 	    echo 'Set ARM64_CC to a mingw-style compiler for 64-bit Arm; see docs/windows.md.' >&2; exit 1; }
-	$(MAKE) CC='$(ARM64_CC)' BINUTILS='$(ARM64_BINUTILS)' $(WINDOWS_SETTINGS)
+	$(MAKE) CC='$(ARM64_CC)' BINUTILS='$(ARM64_BINUTILS)' DLLTOOL='$(ARM64_BINUTILS)dlltool' $(WINDOWS_SETTINGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -2,7 +2,7 @@
 
 DRIVER_PACKAGES := pocl-opencl-icd mesa-opencl-icd
 BUILD_PACKAGES := gcc libc6-dev opencl-c-headers
-MINGW_PACKAGES := gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32
+MINGW_PACKAGES := gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 llvm
 TEST_PACKAGES := $(BUILD_PACKAGES) $(DRIVER_PACKAGES) $(MINGW_PACKAGES) $(PACKAGING_TEST_PACKAGES) \
                  $(SIMULATOR_PACKAGES) g++ opencl-clhpp-headers oclgrind clinfo python3-pyopencl openmpi-bin \
                  strace valgrind clang libclang-rt-dev lld wine wine64 libc6-i386 libz-mingw-w64
@@ -77,7 +77,7 @@ bench:
 	tests/bench/run.py --build $(BUILD) $(PEERS:%=--peer %) $(BENCH)
 
 C_SOURCES := $(shell find src tools tests examples -name '*.c')
-WINDOWS_SOURCES := $(filter src/os/windows/% tools/system/windows/% tools/helper/windows/% tools/run/windows/% tools/enable/% tests/windows/%,$(C_SOURCES))
+WINDOWS_SOURCES := $(filter src/os/windows/% tools/system/windows/% tools/helper/windows/% tools/run/windows/% tools/set/windows/% tools/enable/% tests/windows/%,$(C_SOURCES))
 SCRIPTS = $(shell grep -rlE '^\#!/bin/(ba)?sh' .ci scripts packaging tools) packaging/completion.bash
 
 # Tidies the sources that this BUILD compiles; on Windows, only those that Linux does not.

@@ -11,7 +11,7 @@ ifeq ($(filter aarch64% arm64%,$(MACHINE)),)
 OWN_LDFLAGS := -static -Wl,--dynamicbase,--nxcompat,--no-insert-timestamp
 # 32-bit programs import the stdcall functions by their plain names.
 PLAIN_NAMES := -Wl,--kill-at
-DLLTOOL_FLAGS := -k --temp-prefix $(OBJ)/import
+DLLTOOL_FLAGS := $(if $(filter i686%,$(MACHINE)),-m i386 -k,-m i386:x86-64)
 else
 DLLTOOL_FLAGS := -m arm64
 WINDRES_FLAGS := --target=aarch64-w64-mingw32
@@ -29,6 +29,9 @@ PROBE := $(BUILD)/clshim-probe.exe
 ENABLE := $(BUILD)/clshim-enable.exe
 TOOLS := $(LIST) $(RUN) $(SET) $(PROBE) $(ENABLE)
 ENABLE_OBJECTS := $(call objects,tools/enable/windows/*.c $(patsubst %,tools/common/%.c,app proof survey))
+ENABLE_OBJECTS += $(call objects,tools/system/windows/user_layers.c)
+LIST_OBJECTS += $(call objects,tools/system/windows/loaders.c tools/system/windows/user_layers.c)
+SET_OBJECTS += $(call objects,tools/system/windows/loaders.c tools/system/windows/user_layers.c)
 
 all: $(IMPORT_LIBRARY)
 
@@ -43,8 +46,10 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(OBJ)/OpenCL.def
 $(LAYER): $(LAYER_OBJECTS) $(CORE)
 	$(LINK) -shared $(PLAIN_NAMES) -o $@ $^
 
+# LLVM's tool writes Microsoft's own format. With GNU's, a linker cannot delay-load the DLL, and a
+# 32-bit program must do without /SAFESEH.
 $(IMPORT_LIBRARY): $(OBJ)/OpenCL.def
-	$(BINUTILS)dlltool $(DLLTOOL_FLAGS) -d $< -l $@
+	$(DLLTOOL) $(DLLTOOL_FLAGS) -d $< -l $@
 
 $(OBJ)/OpenCL.def: mk/module-definition.awk $(OBJ)/exports.txt $(OBJ)/src/entry/exports.o
 	$(BINUTILS)nm $(OBJ)/src/entry/exports.o | awk -f $< $(OBJ)/exports.txt - >$@

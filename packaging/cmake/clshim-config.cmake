@@ -21,9 +21,6 @@ if(NOT TARGET clshim::OpenCL)
     set_target_properties(clshim::OpenCL PROPERTIES
       IMPORTED_LOCATION "${_clshim_files}/OpenCL.dll" IMPORTED_IMPLIB "${_clshim_link}")
     set_property(TARGET clshim::probe PROPERTY IMPORTED_LOCATION "${_clshim_files}/clshim-probe.exe")
-    if(MSVC AND CMAKE_SIZEOF_VOID_P EQUAL 4)
-      target_link_options(clshim::OpenCL INTERFACE /SAFESEH:NO)
-    endif()
   else()
     set(_clshim_link "${_clshim_files}/libOpenCL.so.1")
     set_target_properties(clshim::OpenCL PROPERTIES

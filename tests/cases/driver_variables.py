@@ -174,7 +174,7 @@ def clshim_set_changes_one_name_and_leaves_the_others(m):
     text = (m.folder / "clshim.conf").read_text
     m.run("clshim-set", "env", "A=x y")
     m.run("clshim-set", "prefer", "name:b")
-    assert "Programs now get b (" in m.run("clshim-set", "env", "CURE=1").out
+    assert " get b (" in m.run("clshim-set", "env", "CURE=1").out
     same(text(), "env = A=x y  # why\nenv = AB=2\nprefer = name:b\nenv = CURE=1\n")
     assert "Removed env = AB=2" in m.run("clshim-set", "--unset", "env", "AB").out
     assert "There is no env AB" in m.run("clshim-set", "--unset", "env", "AB").out

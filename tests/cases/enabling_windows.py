@@ -144,20 +144,6 @@ def status_and_the_doctor_say_why_the_layer_is_not_in_effect(m):
 
 
 @case("win64", alone=True)
-def a_rule_for_the_system_warns_if_the_layer_reads_another_file(m):
-    m.driver("a", simple("a"))
-    m.environment["CLSHIM_CONFIG"] = None
-    folder = unpack(m)
-    with scratch_keys(m, {}):
-        same(m.run("clshim-set", "--system", "prefer", "gpu").err, "")
-        enable(m, folder, "on")
-        said = m.run("clshim-set", "--system", "prefer", "gpu").err
-        assert f"the layer that is on reads {m.text(folder / 'clshim.conf')}" in said, said
-        own = shutil.copy(m.bin / "clshim-set.exe", folder)
-        assert "the layer that" not in m.run(folder / own, "--system", "prefer", "gpu").err
-
-
-@case("win64", alone=True)
 def on_is_undone_where_it_would_harm_programs(m):
     old, new = unpack(m, "old"), unpack(m, "new")
     driver = m.mock("a", f"if-file {m.text(m.folder / 'fault')} on devices crash", simple("a"))
@@ -182,7 +168,8 @@ def one_copy_is_on_at_a_time(m):
     with scratch_keys(m, {}):
         enable(m, old, "on")
         assert "Another copy" in enable(m, new, "status", status=1).out
-        enable(m, new, "on")
+        config = m.text(m.write(old / "clshim.conf", ""))
+        assert f"{config} is no longer the machine's config" in enable(m, new, "on").out
         enable(m, old, "--this-copy", "off")
         same(registered(m), layers_of(m, new))
         enable(m, old, "off")

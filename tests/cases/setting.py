@@ -13,6 +13,11 @@ from harness.installed import SAMPLE
 BOM = "\ufeff"
 
 
+def programs_get(m):
+    """Under Wine, only the programs in m.bin have clshim, and clshim-set knows that."""
+    return "Programs that have clshim get" if m.windows else "Programs now get"
+
+
 def two_devices(m):
     m.driver("a", simple("a cpu", CPU))
     m.driver("b", simple("b gpu", vendor=NVIDIA, pci=3))
@@ -34,7 +39,8 @@ def a_first_setting_makes_the_users_file_and_programs_follow_it(m):
 
     result = m.run("clshim-set", "prefer", "cpu")
     same((result.lines[0], result.err), (f"Wrote prefer = cpu to {path}", ""))
-    same(result.lines[1:], ["Programs now get a cpu (cpu, a) first"])
+    same(result.lines[1], f"{programs_get(m)} a cpu (cpu, a) first")
+    same(len(result.lines), 3 if m.windows else 2)
     same(m.user_config.read_bytes().decode(), "prefer = cpu" + ending)
     same(m.devices(), ["a cpu", "b gpu"])
 
@@ -48,7 +54,7 @@ def a_first_setting_makes_the_users_file_and_programs_follow_it(m):
     same(m.devices(), ["a cpu", "b gpu"])
     result = m.run("clshim-set", "prefer", "amd")
     assert "(it was cpu)" in result.out and "no visible device matches" in result.out, result
-    assert "Programs now get no device" in m.run("clshim-set", "only", "amd").out
+    assert f"{programs_get(m)} no device" in m.run("clshim-set", "only", "amd").out
 
 
 TOP, APP, ADD = ["prefer", "cpu"], ["--app", "x", "prefer", "cpu"], ["hide", "+=", "cpu"]
@@ -173,7 +179,7 @@ def the_systems_file_is_for_all_users_and_yields_to_theirs(m):
     m.write(m.user_config, "prefer = gpu\n")
     result = m.run("clshim-set", "--system", *TOP)
     assert f"{m.text(m.user_config)}:1 overrides this, with prefer = gpu" in result.err, result
-    assert "is already in" in result.out and "now get b gpu" in result.out, result
+    assert "is already in" in result.out and "get b gpu" in result.out, result
 
 
 @case()
@@ -183,7 +189,7 @@ def it_warns_when_a_hide_brings_back_what_a_weaker_one_hid(m):
     said = m.run("clshim-set", "hide", "empty").err
     assert '"hide" replaces the list in' in said and "b gpu is visible again" in said, said
     result = m.run("clshim-set", "--system", "hide", "+=", "nvidia")
-    same((result.lines[1], result.err), ("Programs now get a cpu (cpu, a) first", ""))
+    same((result.lines[1], result.err), (f"{programs_get(m)} a cpu (cpu, a) first", ""))
     same((system.read_text(), m.devices()), ("hide = nvidia\nhide += nvidia\n", ["a cpu"]))
 
 

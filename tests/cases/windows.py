@@ -307,7 +307,7 @@ def a_real_kernel_on_the_hosts_pocl(m):
 
 @case("windows")
 def a_program_built_the_msvc_way_links_the_import_library(m):
-    needs("clang", "lld-link")
+    needs("clang", "lld-link", "llvm-readobj")
     triple = ("x86_64" if m.target.name == "win64" else "i686") + "-pc-windows-msvc"
     source, library = ROOT / "tests/windows/msvc_caller.c", m.target.folder / "OpenCL.lib"
     compile = [
@@ -319,11 +319,20 @@ def a_program_built_the_msvc_way_links_the_import_library(m):
         "/Focaller.obj",
         "--",
     ]
-    link = ["lld-link", "/entry:start", "/subsystem:console", "/nodefaultlib", "/safeseh:no"]
+    link = ["lld-link", "/entry:start", "/subsystem:console", "/nodefaultlib"]
     subprocess.run([*compile, source], cwd=m.bin, check=True)
     subprocess.run([*link, "caller.obj", library], cwd=m.bin, check=True)
     m.write("bin/clshim.conf", f"[driver a]\nlibrary = {m.text(m.mock('a', *laptop()))}")
     m.run("caller", status=2)
+
+    # A linker can delay-load only from a library in Microsoft's format. Any function will do as
+    # the helper, since this program is not run.
+    helper = ("__delayLoadHelper2=start", "___delayLoadHelper2@8=_start")[m.target.name == "win32"]
+    delay = ["/delayload:OpenCL.dll", f"/alternatename:{helper}"]
+    subprocess.run([*link, *delay, "caller.obj", library], cwd=m.bin, check=True)
+    listing = ["llvm-readobj", "--coff-imports", "caller.exe"]
+    imports = subprocess.check_output(listing, cwd=m.bin, text=True)
+    assert "DelayImport {\n  Name: OpenCL.dll" in imports and "\nImport {" not in imports, imports
 
 
 GPU_SETTINGS = "HKCU\\Software\\Microsoft\\DirectX\\UserGpuPreferences"

@@ -27,7 +27,9 @@ PLAIN_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
 def healthy(m, type=GPU, release="ID=debian\nVERSION_ID=12"):
     m.driver("good", simple("good", type))
     if m.windows:
-        shutil.copy(m.library, m.folder)
+        # The current folder stands for a program that has clshim beside it.
+        for name in ("OpenCL.dll", "clshim-probe.exe", "client.exe"):
+            shutil.copy(m.bin / name, m.folder)
     else:
         # The real machine's GPUs and drivers must not come into it.
         m.mounts.update({path: os.devnull for path in REAL_FILES if os.path.exists(path)})

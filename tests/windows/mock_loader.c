@@ -5,6 +5,7 @@
 #include "api/table.h"
 #include "fake.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <windows.h>
 
@@ -125,6 +126,19 @@ static void add_layer(HMODULE layer)
     layer_init init = (layer_init)(any_function)GetProcAddress(layer, "clInitLayer");
     init(SLOT_COUNT, &own, &(cl_uint){0}, &top);
 }
+
+/* The Khronos loader ignores this variable in an elevated process. */
+static void load_layer_from_variable(void)
+{
+    static char list[32768];
+    if (getenv("FAKE_ELEVATED") || !GetEnvironmentVariableA("OPENCL_LAYERS", list, sizeof list))
+        return;
+    for (char *path = strtok(list, ";"); path && top == &own; path = strtok(NULL, ";")) {
+        HMODULE layer = LoadLibraryA(path);
+        if (layer)
+            add_layer(layer);
+    }
+}
 #endif
 
 static const union cl_table *calls(void)
@@ -134,6 +148,7 @@ static const union cl_table *calls(void)
         load_each("SOFTWARE\\Khronos\\OpenCL\\Vendors", add_driver);
 #ifndef WITHOUT_LAYERS
         load_each("SOFTWARE\\Khronos\\OpenCL\\Layers", add_layer);
+        load_layer_from_variable();
 #endif
     }
     return top;

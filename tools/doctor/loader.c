@@ -5,6 +5,7 @@
 #include "common/other_loaders.h"
 #include "common/own_loader.h"
 #include "doctor/supply.h"
+#include "os/child.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/process.h"
@@ -120,37 +121,66 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
                 PROBLEM_SHADOWED_LOADER, message, fix);
 }
 
+/* On Windows the DLL is copied by hand, and it looks for its probe only beside itself. check_probe
+ * has already looked at the copy that belongs to this tool. */
+static void check_probe_of_copy(struct arena *arena, struct listing *listing, const char *library)
+{
+    const struct startup *startup = &listing->startup;
+    if (!os_is_windows || !startup->settings.probe || startup->why_unprotected)
+        return;
+    struct helper_file helper = os_find_helper(arena, library);
+    if (helper.fault)
+        problem_add(arena, &listing->problems, PROBLEM_NO_PROBE,
+                    text_format(arena,
+                                "Programs get %s, but %s %s, so a driver that crashes takes "
+                                "them with it.",
+                                library, helper.path, helper.fault),
+                    text_format(arena, "Run `copy %s %s`.",
+                                shell_word(arena, startup->prober.helper),
+                                shell_word(arena, helper.path)));
+}
+
+/* Only on Windows does the place of the program decide which loader it finds by name. */
+static const char *executable_that_counts(struct arena *arena, const struct listing *listing)
+{
+    if (!os_is_windows || !listing->app)
+        return NULL;
+    return os_real_path(arena, program_named(arena, listing->app).executable);
+}
+
 /* Gives the other loader that a program which asks for this name gets, or "" if it needs one and
  * finds none. Gives NULL if it gets clshim, or an error that it is ready for. */
 static const char *check_loader_name(struct arena *arena, struct listing *listing, const char *name,
                                      bool is_linked_name)
 {
-    string_list found = os_loader_copies(arena, name), copies = {0}, described = {0};
+    const char *executable = executable_that_counts(arena, listing);
+    const char *who = executable ? listing->app : "A program started here";
+    string_list found = os_loader_copies(arena, name, executable), copies = {0}, described = {0};
     FOR_EACH (path, found) {
         if (!add_new_library(arena, &copies, *path))
             continue;
         bool ours = is_clshim_file(arena, *path);
-        if (ours && copies.count == 1)
+        if (ours && copies.count == 1) {
+            check_probe_of_copy(arena, listing, *path);
             return NULL;
+        }
         *LIST_ADD(arena, described) = text_format(arena, "%s%s", *path, ours ? " (clshim)" : "");
     }
-    const char *fix = os_loader_advice(arena, listing->startup.library_path, NULL);
+    const char *fix = os_loader_advice(arena, listing->startup.library_path, executable);
     if (!copies.count) {
         if (!is_linked_name)
             return NULL;
         problem_add(arena, &listing->problems, PROBLEM_SHADOWED_LOADER,
-                    text_format(arena, "A program started here finds no %s at all.", name), fix);
+                    text_format(arena, "%s finds no %s at all.", who, name), fix);
         return "";
     }
     const char *loader = copies.items[0];
     if (precedes_library_path(arena, loader))
         fix = advice_for_fixed_loader(arena, listing, loader, "PROGRAM");
-    report_other_loader(
-        arena, listing, loader,
-        text_format(arena,
-                    "A program started here gets another %s than clshim's. In search order: %s.",
-                    name, text_join(arena, described, ", ")),
-        fix);
+    report_other_loader(arena, listing, loader,
+                        text_format(arena, "%s gets another %s than clshim's. In search order: %s.",
+                                    who, name, text_join(arena, described, ", ")),
+                        fix);
     return loader;
 }
 

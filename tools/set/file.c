@@ -2,7 +2,6 @@
 
 #include "base/pattern.h"
 #include "common/app.h"
-#include "common/proof.h"
 #include "settings/configure.h"
 #include "os/files.h"
 #include "os/process.h"
@@ -18,10 +17,18 @@ static const char *variable(struct arena *arena, const char *name)
                              ALL_KEYS);
 }
 
+/* On Windows the file beside this tool is read by this copy alone. The machine's, which every copy
+ * reads, comes after it. */
+static const char *file_for_all_users(struct arena *arena)
+{
+    string_list files = os_system_configs(arena, NULL);
+    return os_is_windows && files.count ? files.items[files.count - 1] : os_system_config(arena);
+}
+
 const char *file_to_change(struct arena *arena, bool system)
 {
     if (system)
-        return os_system_config(arena);
+        return file_for_all_users(arena);
     const char *chosen = variable(arena, "CLSHIM_CONFIG");
     return chosen && !nocase_equal(chosen, "none") ? chosen : os_user_config(arena);
 }
@@ -96,26 +103,11 @@ static void add_later_files(struct arena *arena, string_list *notes, const struc
 {
     string_list files = os_system_configs(arena, NULL);
     FOR_EACH (file, files)
-        if (strcmp(*file, os_system_config(arena)) != 0)
+        if (!os_is_windows && strcmp(*file, os_system_config(arena)) != 0)
             add_lines_after(arena, notes, *file, 0, setting, true);
     const char *users = os_user_config(arena);
     if (users)
         add_lines_after(arena, notes, users, 0, setting, false);
-}
-
-/* On Windows the system's file is the one beside this tool, and a layer reads the one beside it. */
-static void add_layer_elsewhere(struct arena *arena, string_list *notes, const char *path)
-{
-    string_list layers = os_system_layers(arena);
-    FOR_EACH (layer, layers) {
-        const char *its_config = path_beside(arena, *layer, text_file_name(path));
-        if (is_clshim_layer(*layer) && !nocase_equal(its_config, path)) {
-            *LIST_ADD(arena, *notes) = text_format(
-                arena, "the layer that is on reads %s, not this file; run the clshim-set there",
-                its_config);
-            return;
-        }
-    }
 }
 
 string_list find_overrides(struct arena *arena, const char *path, bool system,
@@ -127,8 +119,6 @@ string_list find_overrides(struct arena *arena, const char *path, bool system,
         *LIST_ADD(arena, notes) = text_format(
             arena, "CLSHIM_CONFIG=%s overrides this: while it is set, the file is not read",
             chosen);
-    if (system && os_is_windows)
-        add_layer_elsewhere(arena, &notes, path);
     if (setting_adds(setting))
         return notes;
     add_lines_after(arena, &notes, path, line, setting, true);

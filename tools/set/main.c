@@ -11,6 +11,7 @@
 #include "system/tool.h"
 #include "set/check.h"
 #include "set/choices.h"
+#include "set/deployment.h"
 #include "set/file.h"
 #include "startup/logging.h"
 
@@ -211,6 +212,16 @@ static int write_setting(struct arena *arena, const struct request *request)
     return status;
 }
 
+static const char *first_device(struct arena *arena, const struct startup *startup, const char *app)
+{
+    if (!startup->ranking.devices.count)
+        return text_format(arena, "no device; clshim-list%s says why", app ? " --app" : "");
+    const struct ranked_device *first = &startup->ranking.devices.items[0];
+    bool unmet = startup->settings.rules.prefer.selectors.count && !first->preferred_by;
+    return text_format(arena, "%s first%s", device_label(arena, &first->candidate),
+                       unmet ? ", since no visible device matches \"prefer\"" : "");
+}
+
 static int print_first_device(struct arena *arena, struct startup *startup, const char *app)
 {
     find_slips(arena, startup);
@@ -218,17 +229,14 @@ static int print_first_device(struct arena *arena, struct startup *startup, cons
     const char *doubt = app_warning(arena, app);
     if (doubt)
         log_line(arena, &startup->settings.log, LOG_WARN, "%s", doubt);
-    const char *who = !app    ? "Programs now get"
-                      : doubt ? text_format(arena, "If the rule reaches %s, it gets", app)
-                              : text_format(arena, "%s now gets", app);
-    if (!startup->ranking.devices.count)
-        return print(arena, text_format(arena, "%s no device; clshim-list%s says why\n", who,
-                                        app ? " --app" : ""));
-    const struct ranked_device *first = &startup->ranking.devices.items[0];
-    bool unmet = startup->settings.rules.prefer.selectors.count && !first->preferred_by;
+    const char *missing = missing_deployment(arena, startup, app);
+    const char *who = missing ? "Programs that have clshim get" : "Programs now get";
+    if (app)
+        who = text_format(
+            arena, doubt || missing ? "If the rule reaches %s, it gets" : "%s now gets", app);
     return print(arena,
-                 text_format(arena, "%s %s first%s\n", who, device_label(arena, &first->candidate),
-                             unmet ? ", since no visible device matches \"prefer\"" : ""));
+                 text_format(arena, "%s %s\n%s%s", who, first_device(arena, startup, app),
+                             missing ? text_printable(arena, missing) : "", missing ? "\n" : ""));
 }
 
 static int set_key(struct arena *arena, const struct request *request)

@@ -56,8 +56,9 @@ extern const char cache_variable[];
 
 /* The names by which programs ask for the loader, the usual one first. Ends with NULL. */
 extern const char *const loader_names[];
-/* The files that a program started here would try for that name, in order. */
-string_list os_loader_copies(struct arena *arena, const char *name);
+/* The files that a program started here would try for that name, in order. Windows looks
+ * beside the executable first; with NULL, a program in the current folder stands for it. */
+string_list os_loader_copies(struct arena *arena, const char *name, const char *executable);
 /* For a program that brings its own loader, or with NULL for any other. */
 const char *os_loader_advice(struct arena *arena, const char *library_path, const char *program);
 

@@ -1,29 +1,32 @@
 /* clshim-enable on Windows: has the system's loader take clshim's layer, and undoes that. */
 #include "base/pattern.h"
 #include "base/version.h"
-#include "common/proof.h"
-#include "enable/windows/layers_key.h"
 #include "enable/windows/order.h"
 #include "enable/windows/permissions.h"
+#include "enable/windows/registrations.h"
 #include "os/child.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/process.h"
+#include "os/system.h"
 #include "system/tool.h"
 #include "system/windows/code_page.h"
+#include "system/windows/user_layers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const char help[] =
-    "Usage: clshim-enable [--this-copy] on|off|status\n"
+    "Usage: clshim-enable [--user] [--this-copy] on|off|status\n"
     "Gives clshim's rules to every program, through a layer under the system's OpenCL loader.\n"
     "\n"
-    "  on               register the layer that is beside this tool (needs an administrator),\n"
+    "  on               register the layer that is beside this tool,\n"
     "                   and show the order of devices before and after\n"
-    "  off              undo that (needs an administrator)\n"
+    "  off              undo that\n"
     "  status           start the system's loader, and say whether it takes the layer\n"
     "\n"
+    "      --user       only for your own programs, through your OPENCL_LAYERS variable;\n"
+    "                   without it, on and off need an administrator\n"
     "      --this-copy  with off: leave another copy of clshim on\n"
     "  -h, --help       print this text\n"
     "      --version    print the version\n"
@@ -31,67 +34,10 @@ static const char help[] =
     "Exit status: 0; 1 on failure, or from on and status if this copy is not in effect; 2 for a\n"
     "usage error.\n";
 
-/* A zip has a layer for each kind of program that its Windows runs: all in one folder, so that
- * they read one clshim.conf. Arm64 and x64 programs share a key, and skip each other's layer. */
-static const struct layer_file {
-    const char *name;
-    unsigned bits;
-} layer_files[] = {
-    {"clshim-layer.dll", 8 * sizeof(void *)},
-#ifdef __aarch64__
-    {"clshim-layer-win64.dll", 64},
-#endif
-#ifdef _WIN64
-    {"clshim-layer-win32.dll", 32},
-#endif
-};
-
-struct layer_registration {
-    const char *path;
-    unsigned bits;
-    bool is_ours;
-    struct proof before, proof; /* of our own layers, once they are made */
-};
-
-typedef LIST(struct layer_registration) registration_list;
-
 static int fail(struct arena *arena, const char *reason)
 {
     os_write_error(arena, text_format(arena, "clshim-enable: %s\n", text_printable(arena, reason)));
     return EXIT_FAILURE;
-}
-
-static registration_list own_layers(struct arena *arena, const char *folder)
-{
-    registration_list layers = {0};
-    for (size_t i = 0; i < COUNT_OF(layer_files); i++)
-        *LIST_ADD(arena, layers) = (struct layer_registration){
-            path_join(arena, folder, layer_files[i].name), layer_files[i].bits, .is_ours = true};
-    return layers;
-}
-
-static bool holds(registration_list list, const struct layer_registration *wanted)
-{
-    FOR_EACH (entry, list)
-        if (entry->bits == wanted->bits && nocase_equal(entry->path, wanted->path))
-            return true;
-    return false;
-}
-
-/* Those of any copy of clshim. Other layers are not ours to touch. */
-static registration_list registered_layers(struct arena *arena, registration_list own)
-{
-    registration_list found = {0};
-    for (unsigned bits = 64; bits >= 32; bits /= 2) {
-        string_list paths = layers_key_read(arena, bits);
-        FOR_EACH (path, paths) {
-            struct layer_registration entry = {*path, .bits = bits};
-            entry.is_ours = holds(own, &entry);
-            if (is_clshim_layer(*path))
-                *LIST_ADD(arena, found) = entry;
-        }
-    }
-    return found;
 }
 
 static bool is_present(struct arena *arena, const struct layer_registration *layer)
@@ -113,50 +59,75 @@ static const char *file_fault(struct arena *arena, const struct layer_registrati
     return NULL;
 }
 
-static void prove_registered(struct arena *arena, registration_list own)
+static void prove_registered(struct arena *arena, enum scope scope, registration_list own)
 {
-    registration_list registered = registered_layers(arena, own);
+    registration_list registered = registered_layers(arena, scope, own);
     FOR_EACH (layer, own)
         if (is_present(arena, layer) && holds(registered, layer))
             layer->proof = prove_layer(arena, layer->path);
 }
 
 /* Prints the state. True if this copy is wholly in effect. */
-static bool report(struct arena *arena, registration_list own, bool with_change)
+static bool report(struct arena *arena, enum scope scope, registration_list own, bool with_change)
 {
-    registration_list registered = registered_layers(arena, own);
+    registration_list registered = registered_layers(arena, scope, own);
     struct buffer text = {0};
     bool on = true;
     FOR_EACH (layer, own) {
         const struct proof *proof = &layer->proof;
         bool works = proof->state == LAYER_IN_EFFECT;
-        buffer_format(arena, &text, "%s: %u-bit programs %s %s%s\n", works ? "on" : "off",
-                      layer->bits, works ? "get" : "do not get", text_printable(arena, layer->path),
+        buffer_format(arena, &text, "%s: %s%u-bit programs %s %s%s\n", works ? "on" : "off",
+                      scope == FOR_USER ? "your " : "", layer->bits, works ? "get" : "do not get",
+                      text_printable(arena, layer->path),
                       is_present(arena, layer) ? "" : ", which is missing");
         if (proof->why)
             buffer_format(arena, &text, "  It is registered, but %s.\n  %s\n", proof->why,
                           proof->fix);
         if (works && with_change)
-            describe_change(arena, &text, &layer->before, proof);
+            describe_change(arena, &text, &layer->before, proof,
+                            scope == FOR_USER ? "" : " --system");
         on &= works;
     }
     FOR_EACH (entry, registered)
         if (!entry->is_ours)
             buffer_format(arena, &text, "Another copy of clshim is on for %u-bit programs: %s\n",
                           entry->bits, text_printable(arena, entry->path));
+    if (registered_layers(arena, scope == FOR_USER ? FOR_MACHINE : FOR_USER, own).count)
+        buffer_format(
+            arena, &text,
+            scope == FOR_USER
+                ? "A layer of clshim is registered for all users; see `clshim-enable status`.\n"
+                : "A layer of clshim is registered for you alone; see `clshim-enable --user status`.\n");
     tool_print(arena, text.bytes);
     return on;
 }
 
 /* Asked first, since Windows lets a 32-bit program write to a private copy of the key instead. */
-static const char *privilege_fault(struct arena *arena)
+static const char *privilege_fault(struct arena *arena, enum scope scope)
 {
-    return os_privilege(arena) == ELEVATED ? NULL : "run this from an administrator's prompt";
+    if (scope == FOR_USER || os_privilege(arena) == ELEVATED)
+        return NULL;
+    return "run this from an administrator's prompt, or add --user for your own programs";
 }
 
-static const char *obstacle(struct arena *arena, const char *folder, registration_list own)
+/* No elevated program takes a layer from the variable, so anyone may own the files. */
+static const char *obstacle_for_user(struct arena *arena, const char *folder)
 {
-    const char *fault = privilege_fault(arena);
+    if (os_privilege(arena) == ELEVATED)
+        return "the system's loader ignores " LAYERS_VARIABLE " in an elevated program, so the "
+               "layer cannot be tried from here. Use an ordinary prompt, or leave out --user";
+    if (strchr(folder, ';'))
+        return text_format(arena,
+                           LAYERS_VARIABLE " cannot name %s, because it has a semicolon. "
+                                           "Put clshim in another folder",
+                           folder);
+    return NULL;
+}
+
+static const char *obstacle(struct arena *arena, enum scope scope, const char *folder,
+                            registration_list own)
+{
+    const char *fault = privilege_fault(arena, scope);
     FOR_EACH (layer, own)
         fault = fault ? fault : file_fault(arena, layer);
     if (fault)
@@ -169,6 +140,8 @@ static const char *obstacle(struct arena *arena, const char *folder, registratio
                            "the system's loader cannot spell %s in this system's code page. Put "
                            "clshim in a folder whose path is all ASCII",
                            folder);
+    if (scope == FOR_USER)
+        return obstacle_for_user(arena, folder);
     fault = permissions_fault(arena, folder);
     return fault ? text_format(arena,
                                "%s. As administrator, copy the files to a new folder in Program "
@@ -190,68 +163,89 @@ static const char *harm_of(struct arena *arena, const struct layer_registration 
     return NULL;
 }
 
-static void restore(struct arena *arena, registration_list own, registration_list before)
+static const char *turn_on(struct arena *arena, enum scope scope, const char *folder,
+                           registration_list own)
 {
-    registration_list now = registered_layers(arena, own);
-    FOR_EACH (entry, now)
-        if (!holds(before, entry))
-            layers_key_remove(arena, entry->bits, entry->path);
-    FOR_EACH (entry, before)
-        if (!holds(now, entry))
-            layers_key_add(arena, entry->bits, entry->path);
-}
-
-static const char *turn_on(struct arena *arena, const char *folder, registration_list own)
-{
-    registration_list before = registered_layers(arena, own);
-    const char *error = obstacle(arena, folder, own);
+    const char *error = obstacle(arena, scope, folder, own);
     if (error)
         return error;
-    FOR_EACH (layer, own)
+    registration_list before = registered_layers(arena, scope, own), wanted = {0};
+    FOR_EACH (layer, own) {
         layer->before = prove_layer(arena, layer->path);
-    FOR_EACH (layer, own)
-        error = error ? error : layers_key_add(arena, layer->bits, layer->path);
+        *LIST_ADD(arena, wanted) = *layer;
+    }
     /* A 32-bit copy has nothing to put in the place of a 64-bit one. */
     FOR_EACH (entry, before)
-        if (!error && !entry->is_ours && entry->bits <= own.items[0].bits)
-            error = layers_key_remove(arena, entry->bits, entry->path);
+        if (entry->bits > own.items[0].bits)
+            *LIST_ADD(arena, wanted) = *entry;
+    error = register_only(arena, scope, wanted);
     if (!error)
-        prove_registered(arena, own);
+        prove_registered(arena, scope, own);
     FOR_EACH (layer, own)
         error = error ? error : harm_of(arena, layer);
     if (error)
-        restore(arena, own, before);
+        register_only(arena, scope, before);
     return error;
 }
 
-static const char *turn_off(struct arena *arena, registration_list own, bool this_copy)
+static const char *turn_off(struct arena *arena, enum scope scope, registration_list own,
+                            bool this_copy)
 {
-    registration_list registered = registered_layers(arena, own);
-    const char *error = NULL;
+    registration_list registered = registered_layers(arena, scope, own), kept = {0};
     FOR_EACH (entry, registered)
-        if (!error && (entry->is_ours || !this_copy)) {
-            error = privilege_fault(arena);
-            error = error ? error : layers_key_remove(arena, entry->bits, entry->path);
-        }
-    return error;
+        if (this_copy && !entry->is_ours)
+            *LIST_ADD(arena, kept) = *entry;
+    if (kept.count == registered.count)
+        return NULL;
+    const char *fault = privilege_fault(arena, scope);
+    return fault ? fault : register_only(arena, scope, kept);
 }
 
-static int act(struct arena *arena, const char *action, bool this_copy)
+/* The machine's config is the one beside the layer that is on, so `on` can leave one behind. */
+static void note_configs_left_behind(struct arena *arena, string_list read_before)
+{
+    string_list read_now = os_system_configs(arena, NULL);
+    FOR_EACH (path, read_before)
+        if (!list_has(read_now, *path) && os_file_info(arena, *path).type == PATH_FILE)
+            tool_print(arena, text_format(arena,
+                                          "%s is no longer the machine's config. To keep its "
+                                          "rules, copy it to this tool's folder.\n",
+                                          text_printable(arena, *path)));
+}
+
+/* A process keeps the variables that it started with, and so hands them to its children. */
+static void note_outdated_prompt(struct arena *arena, registration_list own, string_list inherited)
+{
+    const char *layer = own.items[0].path;
+    if (list_has(inherited, layer) != list_has(inherited_layers(arena), layer))
+        tool_print(arena,
+                   "This holds for programs that you start from the Start menu or from a new "
+                   "terminal window, but not from this one.\n");
+}
+
+static int act(struct arena *arena, const char *action, enum scope scope, bool this_copy)
 {
     const char *self = os_own_path(arena);
     const char *folder = self ? os_real_path(arena, path_beside(arena, self, ".")) : NULL;
     if (!folder)
         return fail(arena, "cannot tell which folder this tool is in");
     registration_list own = own_layers(arena, folder);
+    string_list inherited = inherited_layers(arena), configs = os_system_configs(arena, NULL);
+    if (scope == FOR_USER)
+        user_layers_adopt(arena);
     bool on = strcmp(action, "on") == 0, off = strcmp(action, "off") == 0;
-    const char *error = on    ? turn_on(arena, folder, own)
-                        : off ? turn_off(arena, own, this_copy)
+    const char *error = on    ? turn_on(arena, scope, folder, own)
+                        : off ? turn_off(arena, scope, own, this_copy)
                               : NULL;
     if (error)
         return fail(arena, error);
     if (!on && !off)
-        prove_registered(arena, own);
-    return report(arena, own, on) || off ? EXIT_SUCCESS : EXIT_FAILURE;
+        prove_registered(arena, scope, own);
+    bool in_effect = report(arena, scope, own, on);
+    if (on)
+        note_configs_left_behind(arena, configs);
+    note_outdated_prompt(arena, own, inherited);
+    return in_effect || off ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int usage_error(struct arena *arena, const char *complaint)
@@ -262,6 +256,7 @@ static int usage_error(struct arena *arena, const char *complaint)
 int tool_main(struct arena *arena, string_list arguments)
 {
     const char *action = NULL;
+    enum scope scope = FOR_MACHINE;
     bool this_copy = false;
     FOR_EACH (argument, arguments) {
         const char *word = *argument;
@@ -272,6 +267,8 @@ int tool_main(struct arena *arena, string_list arguments)
                                                                            : EXIT_FAILURE;
         if (strcmp(word, "--this-copy") == 0)
             this_copy = true;
+        else if (strcmp(word, "--user") == 0)
+            scope = FOR_USER;
         else if (strcmp(word, "on") != 0 && strcmp(word, "off") != 0 && strcmp(word, "status") != 0)
             return usage_error(arena, text_format(arena, "unknown argument \"%s\"", word));
         else if (action)
@@ -283,5 +280,5 @@ int tool_main(struct arena *arena, string_list arguments)
         return usage_error(arena, "give on, off or status");
     if (this_copy && strcmp(action, "off") != 0)
         return usage_error(arena, "--this-copy goes only with off");
-    return act(arena, action, this_copy);
+    return act(arena, action, scope, this_copy);
 }

@@ -13,7 +13,7 @@ static const char *order_text(struct arena *arena, const struct proof *proof)
 }
 
 void describe_change(struct arena *arena, struct buffer *text, const struct proof *before,
-                     const struct proof *after)
+                     const struct proof *after, const char *set_option)
 {
     const char *old = order_text(arena, before), *new = order_text(arena, after);
     if (strcmp(old, new) == 0)
@@ -24,5 +24,6 @@ void describe_change(struct arena *arena, struct buffer *text, const struct proo
         strcmp(before->platforms.items[0], after->platforms.items[0]) != 0)
         buffer_format(arena, text,
                       "  The first platform has changed. If a program that shares with Direct3D "
-                      "now fails, run\n  `clshim-set --system --app NAME prefer system`.\n");
+                      "now fails, run\n  `clshim-set%s --app NAME prefer system`.\n",
+                      set_option);
 }

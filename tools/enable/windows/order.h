@@ -3,5 +3,6 @@
 
 #include "common/proof.h"
 
+/* set_option is what clshim-set needs to write a rule for the same programs: " --system", or "". */
 void describe_change(struct arena *arena, struct buffer *text, const struct proof *before,
-                     const struct proof *after);
+                     const struct proof *after, const char *set_option);

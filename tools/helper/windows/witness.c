@@ -2,10 +2,13 @@
 #include "common/proof.h"
 
 #include "api/query.h"
+#include "common/other_loaders.h"
 #include "helper/channel.h"
 #include "os/files.h"
+#include "os/process.h"
 #include "system/helper.h"
 #include "system/windows/code_page.h"
+#include "system/windows/user_layers.h"
 #include "settings/configure.h"
 
 #include <stdlib.h>
@@ -20,12 +23,13 @@ static void send_line(struct arena *arena, char letter, const char *text)
 }
 
 /* By its bytes: vendors give their builds version numbers of their own. */
-static bool reads_layers_key(struct arena *arena, const char *loader)
+static bool loader_mentions(struct arena *arena, const char *loader, const char *text)
 {
     enum { LARGEST_LOADER_KIB = 64 * 1024 };
     struct file_bytes file = os_read_file(arena, loader, LARGEST_LOADER_KIB);
-    for (size_t at = 0; at + sizeof LAYERS_KEY <= file.size; at++)
-        if (memcmp(file.bytes + at, LAYERS_KEY, sizeof LAYERS_KEY) == 0)
+    size_t size = strlen(text) + 1;
+    for (size_t at = 0; at + size <= file.size; at++)
+        if (memcmp(file.bytes + at, text, size) == 0)
             return true;
     return false;
 }
@@ -63,14 +67,24 @@ static struct proof why_not_loaded(struct arena *arena, const char *loader, cons
                               text_format(arena, "Windows does not load it: %s", error),
                               .fix = "Install clshim again, and have Windows allow it."};
     }
-    if (!reads_layers_key(arena, loader))
+    if (is_clshim_file(arena, loader))
+        return (struct proof){LAYER_SWITCHED_OFF, "the system's OpenCL.dll is clshim itself",
+                              .fix = "Nothing needs doing: it applies the rules without a layer."};
+    bool is_in_key = list_has(os_system_layers(arena), layer);
+    if (!is_in_key && !loader_mentions(arena, loader, LAYERS_VARIABLE))
+        return not_loaded("the system's OpenCL.dll takes no layers from " LAYERS_VARIABLE,
+                          UPDATE_DRIVER);
+    if (is_in_key && !loader_mentions(arena, loader, LAYERS_KEY))
         return not_loaded("the system's OpenCL.dll takes no layers from the registry, as the "
                           "Khronos loader does from 3.0.4",
                           UPDATE_DRIVER);
     if (!fits_code_page(arena, layer))
         return not_loaded("the loader cannot spell its path in this system's code page",
                           "Put clshim in a folder whose path is all ASCII.");
-    const char *value = value_in_the_way(arena, layer);
+    if (!is_in_key && os_privilege(arena) == ELEVATED)
+        return not_loaded("the loader ignores " LAYERS_VARIABLE " in an elevated program",
+                          "Try again from an ordinary prompt.");
+    const char *value = is_in_key ? value_in_the_way(arena, layer) : NULL;
     if (value)
         return not_loaded(
             text_format(arena,

@@ -94,8 +94,9 @@ void os_remove_scratch_folder(const char *path)
     nftw(path, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS);
 }
 
-string_list os_loader_copies(struct arena *arena, const char *name)
+string_list os_loader_copies(struct arena *arena, const char *name, const char *executable)
 {
+    (void)executable;
     /* A preloaded library answers to its SONAME, which is the name that programs link to. */
     string_list copies = {0}, preloaded = text_split(arena, os_variable(arena, "LD_PRELOAD"), ": ");
     FOR_EACH (library, preloaded)

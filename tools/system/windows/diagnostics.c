@@ -5,7 +5,6 @@
 #include "system/tool.h"
 #include "os/windows/win32.h"
 
-const char *const loader_names[] = {"OpenCL.dll", NULL};
 const char cache_variable[] = "LOCALAPPDATA";
 
 const char *shell_word(struct arena *arena, const char *text)
@@ -105,22 +104,4 @@ void os_remove_scratch_folder(const char *path)
 void os_check_permissions(struct arena *arena, problem_list *problems)
 {
     (void)arena, (void)problems;
-}
-
-/* The current folder stands for the program's own, which Windows searches first. */
-string_list os_loader_copies(struct arena *arena, const char *name)
-{
-    string_list copies = {0}, folders = system_search_folders(arena);
-    *LIST_ADD(arena, copies) = plain_path(arena, wide_path(arena, name));
-    FOR_EACH (folder, folders)
-        *LIST_ADD(arena, copies) = path_join(arena, *folder, name);
-    return copies;
-}
-
-const char *os_loader_advice(struct arena *arena, const char *library_path, const char *program)
-{
-    (void)program;
-    const char *library = library_path ? library_path : "OpenCL.dll";
-    return text_format(arena, "In the program's folder, run `copy \"%s\" .` and `copy \"%s\" .`.",
-                       library, path_beside(arena, library, "clshim-probe.exe"));
 }
