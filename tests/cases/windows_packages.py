@@ -1,7 +1,9 @@
 """What `make dist-windows` makes: the zips, and the MSI as a file."""
 
+import re
 import struct
 import zipfile
+from xml.etree import ElementTree
 
 from harness import ROOT, case, needs, same
 from harness.installed import ELSEWHERE, SAMPLE, VERSION, make_for_windows
@@ -27,7 +29,7 @@ def machines_in(archive):
 @case("native")
 def each_windows_zip_holds_its_own_architecture(m):
     others = ["OpenCL.lib", "clshim.h", "clshim.conf.sample", "clshim-readme.txt"]
-    others += ["clshim-config.cmake", "clshim-config-version.cmake"]
+    others += ["clshim-config.cmake", "clshim-config-version.cmake", "clshim.props"]
     for target, path in zips(m).items():
         binaries = dict.fromkeys(["OpenCL.dll", "clshim-layer.dll", *PROGRAMS], MACHINES[target])
         if target == "win64":
@@ -40,6 +42,11 @@ def each_windows_zip_holds_its_own_architecture(m):
             readme = archive.read("clshim-readme.txt").decode()
             assert readme.startswith(f"clshim {VERSION}:")
             same([name for name in binaries if name not in readme], [])
+            sheet = archive.read("clshim.props").decode()
+            check = ElementTree.fromstring(sheet).find("{*}Target[@Name='ClshimCheckPlatform']")
+            same(check.get("Condition").split("'")[-2], {"win64": "x64", "win32": "Win32"}[target])
+            named = re.findall(r"\$\(MSBuildThisFileDirectory\)([\w.-]+)", sheet)
+            same(sorted(named), ["OpenCL.dll", "OpenCL.lib", "clshim-probe.exe"])
 
 
 @case("native")
@@ -65,11 +72,13 @@ def the_installers_steps_are_in_an_order_that_windows_takes(m):
     """Wine takes any."""
     zips(m, WINDOWS_ZIPS="win64")
     rows = m.run("msiinfo", "export", MSI, "InstallExecuteSequence").rows[3:]
-    order = ["InstallInitialize", "TurnOff", "RemoveFiles", "InstallFinalize"]
-    order += ["RemoveExistingProducts"]
+    order = ["InstallInitialize", "RemoveShortcuts", "RemoveEnvironmentStrings", "TurnOff"]
+    order += ["RemoveFiles", "InstallFiles", "CreateShortcuts", "WriteEnvironmentStrings"]
+    order += ["Unregister64", "Enable", "Prefer", "InstallFinalize", "RemoveExistingProducts"]
     same([row[0] for row in sorted(rows, key=lambda row: int(row[2])) if row[0] in order], order)
     properties = m.run("msiinfo", "export", MSI, "Property").rows
     assert ["REBOOT", "ReallySuppress"] in map(list, properties)
+    assert ["SecureCustomProperties", "ENABLE;PREFER;REPLACED"] in map(list, properties)
 
 
 @case("native")
