@@ -3,14 +3,17 @@ clshim-set and the doctor say before and after clshim is deployed."""
 
 import re
 import shutil
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
 from cases.enabling_windows import registered
-from harness import CPU, case, same, simple
+from harness import CPU, ROOT, UHD, XE_MAX, case, laptop, same, simple
 from harness.doctor import problems, the_problem, the_remark
+from harness.installed import VERSION, make_for_windows
 from harness.registry import reg, registry
 from harness.system_loader import place_of, put_loader, system_loader, unpack_layer
+from harness.targets import WINE
 
 USER_KEY = "HKCU\\Environment"
 MACHINE_KEY = "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Session Manager\\Environment"
@@ -151,3 +154,30 @@ def a_rule_for_the_system_goes_where_every_copy_reads_it(m):
     finally:
         reg(m, "delete", *value)
     assert not tool.with_name("clshim.conf").exists()
+
+
+@case("win64", alone=True)
+def the_manuals_first_three_commands_work_from_the_built_zip(m):
+    block = (ROOT / "docs/windows.md").read_text().split("```")[1].replace("VERSION", VERSION)
+    unzip, *commands = (line.split() for line in block.splitlines()[1:])
+    same((unzip[0], len(commands)), ("Expand-Archive", 2))
+    with zipfile.ZipFile(make_for_windows(m, WINDOWS_ZIPS="win64") / unzip[1]) as archive:
+        archive.extractall(m.folder / unzip[2])
+
+    # The shipped clshim-set writes into Wine's own profile, so the program must read it there.
+    (profile,) = WINE.glob("prefix/drive_c/users/*/AppData/Roaming")
+    m.environment.update(CLSHIM_CONFIG=None, FAKE_HOME=profile)
+    program = program_elsewhere(m)
+    drivers = [m.mock(f"driver{i}", script) for i, script in enumerate(laptop())]
+    try:
+        with system_loader(m, *drivers):
+            same(m.run(program, "OpenCL.dll").devices, [UHD, XE_MAX])
+            # The second choice is not the default, so it shows that the rule itself arrives.
+            for choice, order in [("intel-dgfx", [XE_MAX, UHD]), ("intel-igfx", [UHD, XE_MAX])]:
+                mine = {"intel-dgfx": [choice], "C:\\app\\program.exe": [program, "OpenCL.dll"]}
+                for tool, *words in commands:
+                    arguments = [part for word in words for part in mine.get(word, [word])]
+                    result = m.run(m.folder / (tool.replace("\\", "/") + ".exe"), *arguments)
+                same((result.lines[0], result.devices), ("clshim", order))
+    finally:
+        shutil.rmtree(profile / "clshim", ignore_errors=True)
