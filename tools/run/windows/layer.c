@@ -100,7 +100,7 @@ const char *check_loader_of(struct arena *arena, HANDLE process, const char *fol
     if (helper.fault)
         return text_format(arena, "%s %s, so the program's loader was not checked.", helper.path,
                            helper.fault);
-    struct prober prober = {helper.path, .timeout_ms = PROBE_PATIENCE_MS};
+    struct prober prober = {helper.path, .timeout_ms = PROBE_LONG_WAIT_MS};
     enum layer_trial trial = try_layer_under(arena, &prober, loader);
     if (trial == TRIAL_TAKEN)
         return NULL;
