@@ -1,6 +1,6 @@
 /* clshim's extension: choosing devices with selectors from inside a program, and naming them.
  *
- * The functions are fetched, not linked, so that the program still runs under other loaders:
+ * Look the functions up at run time, so that the program still runs under other loaders:
  *
  *     clSelectDevicesCLSHIM_fn select = (clSelectDevicesCLSHIM_fn)
  *         clGetExtensionFunctionAddressForPlatform(platform, "clSelectDevicesCLSHIM");
@@ -17,8 +17,8 @@
 extern "C" {
 #endif
 
-/* The visible devices that match, across platforms: in the order of the list, and for each
- * selector best first. The last three arguments are as in clGetDeviceIDs.
+/* Gets the visible devices of all platforms that match the selectors. They come in the order of the
+ * selectors, and best first for each. The last three arguments are as in clGetDeviceIDs.
  *
  * CL_DEVICE_NOT_FOUND    nothing matches
  * CL_INVALID_VALUE       selectors is NULL, malformed or over 4 KiB; devices is given with no
@@ -28,13 +28,14 @@ extern "C" {
 typedef cl_int(CL_API_CALL *clSelectDevicesCLSHIM_fn)(const char *selectors, cl_uint num_entries,
                                                       cl_device_id *devices, cl_uint *num_devices);
 
-#define CL_DEVICE_SELECTOR_CLSHIM                                                                  \
-    1                              /* means this device alone, also after a reboot or an update    \
-                                    */
-#define CL_DEVICE_KIND_CLSHIM 2    /* dgfx, igfx, cpu, accelerator or software */
-#define CL_DEVICE_PRODUCT_CLSHIM 3 /* the name on the box, where that is known */
+/* A selector that matches this device alone, even after a reboot or an update. */
+#define CL_DEVICE_SELECTOR_CLSHIM 1
+/* The kind of device: dgfx, igfx, cpu, accelerator or software. */
+#define CL_DEVICE_KIND_CLSHIM 2
+/* The product name, if it is known. */
+#define CL_DEVICE_PRODUCT_CLSHIM 3
 
-/* One of those strings, as clshim-list prints it. The arguments are as in clGetDeviceInfo.
+/* Gets one of those strings, as clshim-list prints it. The arguments are as in clGetDeviceInfo.
  *
  * CL_INVALID_DEVICE      no platform has listed the device; a sub-device has no answer
  * CL_INVALID_VALUE       name is none of the above, or size is too small

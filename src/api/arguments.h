@@ -1,12 +1,12 @@
-/* Turns a row's list of types into parameters and arguments. They are numbered from the end, so
- * that the last one, where an error may go, is always a1. */
+/* Macros that turn a list of types from functions.h into parameters and arguments. The parameters
+ * are numbered from the end, so the last one, which may receive an error code, is always a1. */
 #pragma once
 
 #define PARAMETERS(...) FOR_EACH_TYPE(AS_PARAMETER, __VA_ARGS__)
 #define ARGUMENTS(...) FOR_EACH_TYPE(AS_ARGUMENT, __VA_ARGS__)
 #define FIRST_ARGUMENT(...) PASTE(a, TYPE_COUNT(__VA_ARGS__))
 
-/* C forbids "return f();" where f returns nothing. These go by a row's failure column. */
+/* C forbids "return f();" if f returns void. A row's failure column selects one of these. */
 #define RETURN_CODE return
 #define RETURN_ERRCODE return
 #define RETURN_NIL return
@@ -15,7 +15,7 @@
 #define AS_PARAMETER(type, number) type a##number
 #define AS_ARGUMENT(type, number) a##number
 
-/* f(type, number), ... */
+/* Expands to f(type, number) for each type, separated by commas. */
 #define FOR_EACH_TYPE(f, ...) PASTE(EACH_, TYPE_COUNT(__VA_ARGS__))(f, __VA_ARGS__)
 #define EACH_1(f, type) f(type, 1)
 #define EACH_2(f, type, ...) f(type, 2), EACH_1(f, __VA_ARGS__)

@@ -1,5 +1,5 @@
-/* The Khronos headers, and what those of 2023 lack. Types carry our own names, because theirs
- * differ between versions. */
+/* Includes the Khronos headers, and defines what the headers of 2023 lack. Callback types have our
+ * own names, because the Khronos names differ between versions. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -37,7 +37,7 @@
 #define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
 #endif
 
-/* "OPENCL31"; a 32-bit driver uses the low half. */
+/* The tag of cl_khr_icd 2.0, which spells "OPENCL31". A 32-bit driver uses the low half. */
 #define ICD2_TAG ((uintptr_t)UINT64_C(0x4F50454E434C3331))
 
 typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, void *);
@@ -48,7 +48,7 @@ typedef void(CL_CALLBACK *native_kernel)(void *);
 typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
 typedef void(CL_CALLBACK *svm_free_callback)(cl_command_queue, cl_uint, void **, void *);
 
-/* What drivers and layers offer besides their dispatch tables. */
+/* The types of the functions that drivers and layers offer outside their dispatch tables. */
 union cl_table;
 typedef void *(CL_API_CALL *icd_get_extension)(const char *);
 typedef cl_int(CL_API_CALL *icd_get_platforms)(cl_uint, cl_platform_id *, cl_uint *);

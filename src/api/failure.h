@@ -1,5 +1,5 @@
-/* How a function reports an error, by its row's failure column. Its parameters are those of
- * arguments.h. */
+/* Macros that return an error from an OpenCL function. The failure column of functions.h selects
+ * one. The function's parameters must be named as in arguments.h. */
 #pragma once
 
 #include "api/cl.h"

@@ -5,12 +5,12 @@
  * export   its ELF symbol version, or HIDDEN
  * route    OBJECT    the first argument is an object, and its driver gets the call
  *          PLATFORM  likewise, and NULL stands for the default platform
- *          LOADER    the loader has its own answer, in src/entry/
- *          NOTHING   there is no argument to go by
+ *          LOADER    the loader implements it, in src/entry/
+ *          NOTHING   it has no arguments
  * failure  CODE      an error is the result
  *          ERRCODE   the result is NULL, and the error goes where the last argument points
  *          NIL       the result is NULL
- *          SILENT    there is no way to tell
+ *          SILENT    it cannot report an error
  *
  * Direct3D's types are spelled as the pointers and integers that they are, so that one table
  * serves every system. */

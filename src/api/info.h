@@ -1,4 +1,4 @@
-/* Answers an info query as OpenCL's functions do. query.h has the side that asks. */
+/* Answers a clGet*Info query by OpenCL's conventions. To send such a query, see query.h. */
 #pragma once
 
 #include "api/cl.h"

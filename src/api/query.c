@@ -1,3 +1,4 @@
+/* Sends info queries to a driver, with limits on the size of each answer. */
 #include "api/query.h"
 
 #include <string.h>
@@ -16,7 +17,8 @@ static void send_once(struct query *query, cl_uint name, size_t size, void *valu
             query->calls->clGetPlatformInfo(query->platform, name, size, value, size_needed);
 }
 
-/* An answer is kept for good, so a passing lack of resources must not decide it. */
+/* Retries once if the driver is out of resources. Answers are kept for the life of the process, so
+ * a temporary failure must not decide one. */
 static bool send_query(struct query *query, cl_uint name, size_t size, void *value,
                        size_t *size_needed)
 {

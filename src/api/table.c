@@ -8,7 +8,8 @@ const char *const slot_names[SLOT_COUNT] = {
 #include "api/functions.h"
 };
 
-/* Holds each row against the Khronos table: its offset, and its type unless it is Direct3D's. */
+/* Checks each row of functions.h against the Khronos table at compile time: its offset, and also
+ * its type unless it is a Direct3D function. */
 #define SAME_OFFSET(name)                                                                          \
     _Static_assert(offsetof(cl_icd_dispatch, name) == SLOT_##name * sizeof(void *), #name);
 #define SAME_TYPE(name)                                                                            \

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One malloc per allocation: start-up makes few, and sanitizers see the bounds of each. */
+/* The header of one allocation. Each allocation has a malloc of its own, because start-up makes few
+ * of them, and sanitizers can then check the bounds of each. */
 union block {
     union block *next;
     max_align_t alignment;

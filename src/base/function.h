@@ -1,5 +1,5 @@
-/* Pointers to functions of any type. ISO C forbids converting them to and from void *; dlsym and
- * OpenCL both rely on it. */
+/* Converts between function pointers and void *. ISO C forbids a direct cast, but dlsym and OpenCL
+ * both need the conversion. */
 #pragma once
 
 #include <stdint.h>

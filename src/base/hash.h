@@ -1,4 +1,4 @@
-/* A 64-bit hash (FNV-1a) that tells accidents apart. It does not resist an attacker. */
+/* A 64-bit hash (FNV-1a) for detecting accidental changes. It is not cryptographic. */
 #pragma once
 
 #include <stddef.h>
@@ -10,7 +10,7 @@
 static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        /* NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): it takes a number's bytes for unset */
+        /* NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): a false report of unset bytes */
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
     return hash;
 }

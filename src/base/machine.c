@@ -1,3 +1,4 @@
+/* Parsing, printing and comparing PCI addresses. */
 #include "base/machine.h"
 
 #include "base/pattern.h"
@@ -6,7 +7,8 @@
 
 static bool read_field(const char **cursor, uint32_t most, uint32_t *number, char end)
 {
-    *cursor += nocase_starts_with(*cursor, "0x") ? 2 : 0;
+    if (nocase_starts_with(*cursor, "0x"))
+        *cursor += 2;
     return text_read_number(cursor, 16, most, number) && *(*cursor)++ == end;
 }
 

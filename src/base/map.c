@@ -7,7 +7,7 @@ struct map_slot {
     void *value; /* NULL in a free slot */
 };
 
-/* The key's slot, or the free one that it would take. */
+/* Returns the slot that holds the key, or else the free slot where the key belongs. */
 static struct map_slot *slot_for(const struct map *map, struct map_key key)
 {
     uint64_t hash = 0;

@@ -1,4 +1,5 @@
-/* Comparing text. Every function here ignores the case of ASCII letters. */
+/* Functions that compare and match text. All but text_compare_versions ignore the case of ASCII
+ * letters. */
 #pragma once
 
 #include "base/text.h"
@@ -6,7 +7,7 @@
 bool nocase_equal(const char *a, const char *b);
 bool nocase_starts_with(const char *text, const char *prefix);
 bool nocase_ends_with(const char *text, const char *suffix);
-/* Whether word stands in text with no letter or digit on either side. */
+/* Whether the word occurs in the text with no letter or digit on either side. */
 bool nocase_has_word(const char *text, const char *word);
 
 /* Whether the word is in a space-separated list, such as a device's extensions. */
@@ -22,5 +23,5 @@ bool pattern_matches_part(const char *pattern, const char *text);
 /* Whether any pattern in a space-separated list matches the whole text. False if either is NULL. */
 bool any_pattern_matches(const char *patterns, const char *text);
 
-/* Like strcmp, but runs of digits compare as numbers: 1.10 follows 1.9. */
+/* Compares like strcmp, except that runs of digits compare as numbers: 1.10 follows 1.9. */
 int text_compare_versions(const char *a, const char *b);

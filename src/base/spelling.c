@@ -4,7 +4,8 @@
 
 enum { LONGEST_WORD = 32 };
 
-/* Insertions, deletions, replacements, and swaps of two neighbours. */
+/* Counts the edits that turn a into b: insertions, deletions, replacements, and swaps of two
+ * adjacent characters. */
 static unsigned edit_distance(const char *a, const char *b)
 {
     unsigned edits[LONGEST_WORD + 1][LONGEST_WORD + 1];

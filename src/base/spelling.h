@@ -1,6 +1,7 @@
+/* Spelling suggestions, for "did you mean" in messages. */
 #pragma once
 
 #include "base/text.h"
 
-/* The word that takes the fewest edits to reach from text; NULL if none is near enough. */
+/* Returns the word with the least edit distance from the text, or NULL if none is close enough. */
 const char *text_nearest(const char *text, string_list words);

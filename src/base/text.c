@@ -104,7 +104,7 @@ int text_fold(char c)
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-/* The no-break space comes along when a line is copied from a web page. */
+/* A line that is copied from a web page often contains no-break spaces. */
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 char *text_trim(char *text)
@@ -163,9 +163,11 @@ bool text_read_decimal(const char **cursor, uint32_t most, uint32_t *thousandths
     if (!text_read_number(cursor, 10, most, thousandths))
         return false;
     *thousandths *= 1000;
-    if (**cursor == '.')
-        for (uint32_t unit = 100; digit_value(*++*cursor) < 10; unit /= 10)
-            *thousandths += unit * digit_value(**cursor);
+    if (**cursor != '.')
+        return true;
+    ++*cursor;
+    for (uint32_t unit = 100; digit_value(**cursor) < 10; unit /= 10, ++*cursor)
+        *thousandths += unit * digit_value(**cursor);
     return true;
 }
 
@@ -198,7 +200,8 @@ bool text_is_utf8(const char *text)
     return !*text;
 }
 
-/* Controls, and the characters that break a line, turn it around, or cannot be told by eye. */
+/* Whether c is a control character, breaks a line, changes the writing direction or is
+ * invisible. */
 static bool is_unprintable(uint32_t c)
 {
     return c < 0x20 || (c >= 0x7F && c <= 0xA0) || (c >= 0x200B && c <= 0x200F) ||

@@ -15,12 +15,15 @@ struct discovery {
     struct arena *arena;
     struct settings *settings;
     driver_list drivers;
-    LIST(uint64_t) folders; /* by identity: one folder may go by several names */
+    /* The file identities of those already read, since a folder may have several names. */
+    LIST(uint64_t) folders;
     size_t registration_count;
-    const char *own_libraries; /* while one of the program's own folders is being read */
+    /* The program's library folder while its own .icd files are read; otherwise NULL. */
+    const char *own_libraries;
 };
 
-/* Counts one more registration, and says whether it is within the limit. */
+/* Counts one more registration. Returns false, and reports a problem once, if there are too
+ * many. */
 static bool count_registration(struct discovery *search)
 {
     if (search->registration_count++ == MAX_DRIVERS)
@@ -67,7 +70,8 @@ static struct driver *merge(struct discovery *search, const struct driver *found
     FOR_EACH (driver, search->drivers) {
         if (!is_same_library(driver, found))
             continue;
-        /* Hard links have several real paths; which came first must not matter. */
+        /* A file with hard links has several real paths. Take the first in sort order, so that the
+         * order of discovery does not matter. */
         if (strcmp(found->real_path, driver->real_path) < 0)
             driver->real_path = found->real_path;
         return driver;
@@ -77,7 +81,8 @@ static struct driver *merge(struct discovery *search, const struct driver *found
     return driver;
 }
 
-/* With an error, the registration is only there to be reported. */
+/* Adds the registration to its driver. If there is an error, the driver is only reported, and is
+ * never opened. */
 static struct driver *add(struct discovery *search, struct registration registration,
                           const char *error)
 {
@@ -93,7 +98,7 @@ static struct driver *add(struct discovery *search, struct registration registra
     return driver;
 }
 
-/* NULL if there is no room for it. */
+/* Returns NULL if there are too many registrations. */
 static struct driver *add_library(struct discovery *search, enum source_type type, const char *name,
                                   const char *library, const char *source)
 {
@@ -107,7 +112,7 @@ static void add_icd_file(struct discovery *search, const char *path)
         return;
     const char *error;
     const char *library = icd_file_read(search->arena, path, &error);
-    /* The program's own loader finds a bare name by its RPATH. */
+    /* The program's own loader would find a bare name through its RPATH, so look there. */
     const char *beside = library && search->own_libraries && text_file_name(library) == library
                              ? path_join(search->arena, search->own_libraries, library)
                              : NULL;
@@ -115,8 +120,9 @@ static void add_icd_file(struct discovery *search, const char *path)
         library = beside;
     struct registration registration = {SOURCE_FILE, text_file_name(path), library ? library : "",
                                         .source = path};
-    add(search, registration, library ? NULL : error)->programs_own |=
-        search->own_libraries != NULL;
+    struct driver *driver = add(search, registration, library ? NULL : error);
+    if (search->own_libraries)
+        driver->programs_own = true;
 }
 
 static void add_folder(struct discovery *search, const char *folder)
@@ -144,7 +150,7 @@ static string_list default_folders(const struct discovery *search)
     return folders;
 }
 
-/* A bare name is looked for among the default folders before the current one. */
+/* A bare file name is looked up in the default folders first, and then in the current folder. */
 static const char *find_icd_file(const struct discovery *search, const char *name)
 {
     string_list folders = default_folders(search);
@@ -165,7 +171,8 @@ static void add_vendors(struct discovery *search)
             add_folder(search, *folder);
     } else if (os_file_info(search->arena, vendors).type == PATH_FOLDER) {
         add_folder(search, vendors);
-        /* A conda environment's loader reads subfolders too, and one of them is the system's. */
+        /* The loader of a conda environment also reads subfolders, one of which is a link to the
+         * system's folder. */
         const char *conda_meta = path_join(search->arena, vendors, "../../../conda-meta");
         string_list paths = os_file_info(search->arena, conda_meta).type == PATH_FOLDER
                                 ? os_list_folder(search->arena, vendors, "")
@@ -234,16 +241,19 @@ static void set_priority(const struct settings *settings, struct driver *driver)
     }
 }
 
-/* Where the strongest file says both, "no" wins. */
+/* Applies the `enabled` lines. The last file that has one decides, and within that file "no"
+ * wins. */
 static void apply_enabled_key(struct arena *arena, const struct settings *settings,
                               struct driver *driver)
 {
     const struct driver_section *decisive = NULL;
-    FOR_EACH (section, settings->drivers)
-        if (section->enabled_origin && section_applies(section, driver) &&
-            (!decisive ||
-             section->enabled_file_number + section->disabled > decisive->enabled_file_number))
+    FOR_EACH (section, settings->drivers) {
+        if (!section->enabled_origin || !section_applies(section, driver))
+            continue;
+        if (!decisive || section->enabled_file_number > decisive->enabled_file_number ||
+            (section->enabled_file_number == decisive->enabled_file_number && section->disabled))
             decisive = section;
+    }
     if (decisive && decisive->disabled)
         driver->facts =
             facts_of(DRIVER_EXCLUDED,
@@ -305,7 +315,7 @@ static bool is_named(const struct known_driver *known, const struct rules *rules
     return names_driver(&rules->prefer, known) || names_driver(&rules->only, known);
 }
 
-/* Another build of it counts too, unless that registration leads nowhere. */
+/* Whether the file, or another usable build of the same driver, is among the drivers. */
 static bool is_registered(const driver_list *drivers, const struct known_driver *known,
                           uint64_t file_stamp)
 {
@@ -317,7 +327,9 @@ static bool is_registered(const driver_list *drivers, const struct known_driver 
     return false;
 }
 
-/* If that one offers no GPU, it may have been told not to, and Mesa or PoCL would not listen. */
+/* Whether a hardware maker's own driver is registered. If such a driver offers no GPU, a variable
+ * such as CUDA_VISIBLE_DEVICES may be the cause. Mesa and PoCL might ignore that variable, so they
+ * must not be added as substitutes. */
 static bool has_makers_driver(const driver_list *drivers)
 {
     FOR_EACH (driver, *drivers) {

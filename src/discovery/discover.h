@@ -1,12 +1,14 @@
-/* Finding drivers, without opening any. */
+/* Finds the drivers of this machine, without opening any. */
 #pragma once
 
 #include "policy/settings.h"
 
-/* One entry for each library, however often it is registered. Adds to the settings' problems.
- * loaded names libraries that another loader has opened, which count whatever registers them. */
+/* Returns one entry for each registered library, however often it is registered. Problems are added
+ * to the settings. `loaded` lists libraries that another loader has already opened, which are
+ * included even if no registration is found for them. */
 driver_list discover(struct arena *arena, struct settings *settings, string_list loaded);
-/* The known drivers that are installed and not among those, where the settings allow any. With
- * only_if_named, just those whose vendor or word is in `prefer` or `only`. */
+/* Returns the known drivers that are installed but not registered, if the settings allow such
+ * drivers. With only_if_named, it returns just those that `prefer` or `only` names by vendor or by
+ * driver word, such as "pocl". */
 driver_list discover_unregistered(struct arena *arena, struct settings *settings,
                                   const driver_list *registered, bool only_if_named);

@@ -15,7 +15,8 @@ static bool has_controls(const char *text)
     return false;
 }
 
-/* The other loaders overlook a NUL after the name, so only one with more behind it counts. */
+/* Whether there is text after a NUL. Trailing NULs are allowed, because other loaders accept
+ * them. */
 static bool has_inner_nul(const char *bytes, size_t size)
 {
     while (size && (!bytes[size - 1] || text_is_space(bytes[size - 1])))

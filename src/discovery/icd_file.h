@@ -1,9 +1,11 @@
-/* .icd and .lay files, each of which names one library. */
+/* Reads .icd and .lay files, each of which names one library. */
 #pragma once
 
 #include "base/text.h"
 
-/* NULL if the file names none, with the reason in error. */
+/* Returns the library's name. If the file names none, it returns NULL and puts the reason in
+ * error. */
 const char *icd_file_read(struct arena *arena, const char *path, const char **error);
-/* The same for its bytes, which are edited in place; a NUL must follow them. */
+/* Like icd_file_read, for the file's bytes. They are edited in place, and a NUL must follow
+ * them. */
 const char *icd_file_parse(char *bytes, size_t size, const char **error);

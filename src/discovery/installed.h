@@ -1,7 +1,8 @@
-/* Known drivers that are installed, whether or not anything registers them. */
+/* Finds known drivers that are installed, whether or not they are registered. */
 #pragma once
 
 #include "policy/known.h"
 
-/* One build of it, on the library path or in a place of its own; or NULL. Loads nothing. */
+/* Returns the path of one build of the driver, from the library path or from the driver's usual
+ * folder, or NULL. It loads nothing. */
 const char *find_installed_driver(struct arena *arena, const struct known_driver *known);

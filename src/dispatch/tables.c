@@ -9,12 +9,13 @@
 #include <stdatomic.h>
 
 static struct table_copy {
-    const union cl_table *native; /* NULL under cl_khr_icd 2.0 */
+    const union cl_table *native; /* the driver's table; NULL under cl_khr_icd 2.0 */
     union cl_table calls;
 } copies[MAX_PLATFORMS];
 static atomic_size_t copy_count;
 
-/* A table ends where its driver's headers did. The version tells the least that it holds. */
+/* Returns how many slots a platform of this OpenCL version must have. A driver's table is only as
+ * long as it was in the headers that the driver was built with. */
 static size_t slots_in_version(const char *version)
 {
     static const struct {
@@ -40,8 +41,9 @@ static size_t slots_in_version(const char *version)
     return SLOT_COUNT;
 }
 
-/* A driver that exports OpenCL's names has its table bound to the first library that defines
- * them, which is the loader. To call such a slot would be to call ourselves, for ever. */
+/* Returns the driver's function for a slot, or NULL. If a driver exports OpenCL's names, the
+ * dynamic linker binds its table to the first library that defines them, which is the loader.
+ * Calling such a slot would recurse forever, so the driver's own export is used instead. */
 static any_function resolve_driver_function(const struct table_source *source, any_function found,
                                             size_t slot)
 {
@@ -71,14 +73,16 @@ static const union cl_table *adopt_icd1(struct arena *arena, const struct table_
                                         cl_platform_id platform)
 {
     const union cl_table *native = native_table(platform);
-    /* Platforms that share a table can differ in version; the newest vouches for the most. */
+    /* Platforms that share a table can report different versions. They share one copy, in which the
+     * highest version decides how many slots are trusted. */
     struct table_copy *shared = copy_of(native);
     union cl_table fresh = {.slots = {NULL}};
     union cl_table *calls = shared ? &shared->calls : &fresh;
     calls->slots[SLOT_clGetPlatformInfo] = resolve_driver_function(
         source, native->slots[SLOT_clGetPlatformInfo], SLOT_clGetPlatformInfo);
 
-    /* Many drivers have more than they claim, but there the table may also have ended. */
+    /* Many drivers have more functions than their version requires. But the table may also end
+     * there, so each later slot is checked before it is used. */
     struct query query = {arena, calls, .platform = platform};
     size_t claimed = slots_in_version(query_text(&query, CL_PLATFORM_VERSION));
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
@@ -135,7 +139,8 @@ any_function tables_find(const void *object, enum slot slot)
     const struct table_copy *copy = is_icd2(object) ? NULL : copy_of(table);
     if (copy)
         return copy->calls.slots[slot];
-    /* A loader's, with stubs; or one that no platform has, as each kind of object may. */
+    /* There is no copy. The table is a loader's, which has stubs, or the driver has a separate
+     * table for this kind of object. */
     return os_is_own_function(table->slots[slot]) ? NULL : table->slots[slot];
 }
 

@@ -1,7 +1,8 @@
+/* Logs the contexts that the program creates. */
 #pragma once
 
 #include "api/cl.h"
 
-/* At `info`, says which devices a new context has: some programs choose by rules of their own.
- * Gives the context back, which may be NULL. */
+/* At log level `info`, logs the devices of a new context, because some programs choose devices by
+ * rules of their own. Returns its argument, which may be NULL. */
 cl_context log_context(cl_context context);

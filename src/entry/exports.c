@@ -6,7 +6,7 @@
 #include "entry/loader_calls.h"
 #include "entry/routes.h"
 
-/* Relaxed is enough: whoever has a handle got it after start-up set the routes. */
+/* A relaxed load is enough, because any caller got its handle after start-up had set the routes. */
 #define ROUTE(name)                                                                                \
     ((FUNCTION_TYPE(name))atomic_load_explicit(&routes[SLOT_##name], memory_order_relaxed))
 
@@ -31,7 +31,7 @@
 
 #define EXPORT_PLATFORM(name, failure, result, ...)                                                \
     EXPORT_WITH_VIEW(!FIRST_ARGUMENT(__VA_ARGS__), name, failure, result, __VA_ARGS__)
-/* clWaitForEvents only looks into its list, and is called often. */
+/* clWaitForEvents skips the gate, since it needs no view and programs call it often. */
 #define EXPORT_LOADER(name, ...)                                                                   \
     EXPORT_WITH_VIEW(SLOT_##name != SLOT_clWaitForEvents, name, __VA_ARGS__)
 #define EXPORT_NOTHING(name, ...)                                                                  \

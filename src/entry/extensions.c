@@ -1,5 +1,4 @@
-/* Looking up extension functions: the loader's own, those of the dispatch table, and the drivers'.
- */
+/* Looks up extension functions: the loader's own, those in the dispatch table, and the drivers'. */
 #include "api/info.h"
 #include "base/pattern.h"
 #include "base/version.h"
@@ -34,8 +33,9 @@ static const union cl_table entry_points = {{
 #include "api/functions.h"
 }};
 
-/* The slot of an extension function that the dispatch table has, or SLOT_COUNT. Programs get our
- * entry point for those, so that one pointer serves every driver, and layers see the calls. */
+/* Returns the dispatch slot of an extension function, or SLOT_COUNT if it has none. For such a
+ * function, programs get our entry point, so that one pointer works for every driver and layers see
+ * the calls. */
 static enum slot extension_slot(const char *name)
 {
     enum slot slot = 0;
@@ -46,8 +46,9 @@ static enum slot extension_slot(const char *name)
     return slot;
 }
 
-/* An empty suffix fits every name, so it comes last. To hand out a driver's clIcd functions would
- * make us look like that driver to another loader. */
+/* Asks the platforms whose ICD suffix ends the name, and then those with an empty suffix. A
+ * driver's clIcd functions are not returned, since another loader would then take clshim for that
+ * driver. */
 static void *by_suffix(const char *name)
 {
     const struct view *view = current_view();
@@ -76,7 +77,7 @@ static void *from_driver(cl_platform_id platform, const char *name)
     look_up = DRIVER_FUNCTION(platform, clGetExtensionFunctionAddressForPlatform);
     if (look_up)
         return look_up(platform, name);
-    /* Before OpenCL 1.2 there was only the look-up without a platform. */
+    /* A driver from before OpenCL 1.2 has only the look-up that takes no platform. */
     const struct view *view = current_view();
     const struct visible_platform *visible = view ? view_find(view, platform) : NULL;
     return visible ? visible->slot->open->get_extension(name) : NULL;
@@ -95,6 +96,6 @@ void *CL_API_CALL loader_clGetExtensionFunctionAddressForPlatform(cl_platform_id
     void *function = platform && (slot == SLOT_COUNT || !tables_find(platform, slot))
                          ? from_driver(platform, name)
                          : NULL;
-    /* Under the other loaders these are never NULL, and programs do not check. */
+    /* Other loaders never return NULL for a function in the table, and programs do not check. */
     return function || slot == SLOT_COUNT ? function : function_address(entry_points.slots[slot]);
 }

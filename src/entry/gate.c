@@ -1,10 +1,24 @@
-/* The states of the gate:
+/* The gate's state is in three atomic variables. Only the owner changes `running` and `begun`.
  *
- *   owner  running  begun
- *   0      false    false   start-up has not begun, has failed, or was taken down
- *   ID     false    any     that thread is taking a step, or is taking the loader down
- *   0      false    true    start-up is between two steps, and any thread may take the next
- *   0      true     false   start-up is done */
+ *   State     owner  running  begun  Meaning
+ *   idle      0      false    false  start-up has not begun, has failed, or was torn down
+ *   stepping  ID     false    any    that thread is taking a step of start-up
+ *   paused    0      false    true   start-up is between steps, and any thread may take the next
+ *   running   0      true     false  start-up is done, and calls pass without waiting
+ *   closing   ID     false    any    that thread is in gate_close
+ *
+ * The transitions are:
+ *
+ *   idle, paused      -> stepping   gate_enter has won the compare-and-swap on `owner`
+ *   stepping          -> paused     the step returned START_UNFINISHED
+ *   stepping          -> running    the step returned START_DONE
+ *   stepping          -> idle       the step returned START_FAILED
+ *   any with no owner -> closing    gate_close has won the compare-and-swap
+ *   closing           -> idle       no call was in progress, and the state is freed
+ *   closing           -> as before  a call was in progress
+ *   stepping, paused  -> idle       in the child of a fork, unless the owner itself forked
+ *
+ * A thread may also own the gate for a moment while `running` is true. It then takes no step. */
 #include "entry/gate.h"
 
 #include "os/library.h"
@@ -15,12 +29,13 @@
 
 static atomic_uintptr_t owner;
 static atomic_bool running, begun;
-/* The calls that may be reading the view. If the loader started before main, the exit of the
- * process cannot be told from a dlclose, and other threads may still be calling. So memory is
- * freed only while this count is zero. */
+/* The number of calls that may be reading the view. If the loader started before main, process exit
+ * looks the same as dlclose, although other threads may still be calling. So memory is freed only
+ * while this count is zero. */
 static atomic_uint callers;
 
-/* A fork leaves the other threads behind, and the probes. */
+/* The child of a fork has neither the other threads nor the probes, so an unfinished start-up
+ * begins again. The exception is a fork from within a step, which that step goes on to finish. */
 static void in_forked_child(void)
 {
     if (owner != os_thread_id()) {
@@ -39,13 +54,14 @@ static bool try_to_own(void)
     return atomic_compare_exchange_strong(&owner, &(uintptr_t){0}, os_thread_id());
 }
 
-/* False if this thread is the owner already, or if another has finished start-up. */
+/* Waits until this thread owns the gate. Returns false if it was the owner already, which means
+ * that a driver is calling back, or if another thread has finished start-up. */
 static bool become_owner(void)
 {
     enum { PAUSE_MS = 1 };
     for (; owner != os_thread_id(); os_sleep_ms(PAUSE_MS)) {
-        /* A step may need the dynamic linker. A plugin's constructor that holds it now may be about
-         * to call us, and must go first, or each would wait for the other. */
+        /* A step may need the dynamic linker's lock. A plugin's constructor may hold that lock now
+         * and be about to call OpenCL. It must go first, or the two threads deadlock. */
         if (!owner && !running)
             os_await_linker();
         if (running || try_to_own())
@@ -56,7 +72,8 @@ static bool become_owner(void)
 
 static void take_steps(enum startup_progress (*step)(bool first))
 {
-    /* A thread that was cancelled within a step would stay the owner. */
+    /* Cancellation is disabled, because a thread that was cancelled in a step would stay the
+     * owner. */
     bool cancellable = os_allow_cancellation(false);
     for (enum startup_progress progress = START_UNFINISHED;
          progress == START_UNFINISHED && become_owner();) {

@@ -4,7 +4,8 @@
 #include "entry/properties.h"
 #include "view/device_set.h"
 
-/* The Khronos headers for Direct3D need Windows' own, so their numbers are repeated here. */
+/* The Khronos headers for Direct3D need the Windows headers, so their constants are repeated
+ * here. */
 enum {
     GL_CONTEXT = 0x2008,
     GL_CURRENT_DEVICE = 0x2006,
@@ -66,7 +67,8 @@ struct extension_search {
     bool found;
 };
 
-/* A platform lists only the extensions that all of its devices have. */
+/* Searches the platform's extensions and then each visible device's, because a platform lists only
+ * the extensions that all of its devices have. */
 static void search_extensions(struct arena *arena, void *context)
 {
     struct extension_search *search = context;
@@ -104,7 +106,7 @@ static cl_int query_direct3d_9(struct graphics_query query, cl_platform_id platf
                                      MAX_DEVICES, devices, &(cl_uint){0});
 }
 
-/* The entries after the answer keep their zeros. */
+/* Writes the driver's answer to devices, and leaves the remaining entries as they are. */
 static cl_int query_driver(const struct graphics_query *query, cl_platform_id platform,
                            cl_device_id *devices)
 {

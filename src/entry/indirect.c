@@ -1,4 +1,5 @@
-/* The calls whose first argument is no object: their driver is in a list, or among properties. */
+/* The calls whose first argument is not an OpenCL object. Their driver is found from a list of
+ * objects or from the context properties. */
 #include "dispatch/tables.h"
 #include "entry/context_log.h"
 #include "entry/current.h"
@@ -15,7 +16,8 @@ static cl_context create_on_devices(const cl_context_properties *properties, cl_
     FUNCTION_TYPE(clCreateContext) create = NEXT_FUNCTION(devices[0], clCreateContext);
     if (!create)
         return fail_with(errcode_ret, CL_INVALID_OPERATION);
-    /* A program that got the device through `sharing` still names the platform that it asked. */
+    /* If the program got this device through `sharing`, its properties still name the platform that
+     * it first asked. Replace that with the device's platform. */
     cl_platform_id own = sharing_platform_of(devices[0]);
     cl_platform_id named =
         own ? (cl_platform_id)property_value(properties, CL_CONTEXT_PLATFORM) : NULL;
@@ -41,11 +43,13 @@ cl_context CL_API_CALL loader_clCreateContext(const cl_context_properties *prope
     return context;
 }
 
-/* Narrows the choice to what the driver took. True if the context is right as it is.
+/* Compares a context that the driver made by type with our choice of devices, and narrows the
+ * choice to what the driver used. Returns true if the context can be returned as it is.
  *
- * Intel's driver takes only the first device, and some releases ignore the platform. Only a driver
- * knows which devices can share with OpenGL or Direct3D, or that AMD's offline devices need no
- * hardware. That outweighs the order of devices, but not the hiding of one. */
+ * Intel's driver uses only the first device, and some of its releases ignore the platform. Only the
+ * driver knows which devices can share with OpenGL or Direct3D, or that AMD's offline devices need
+ * no hardware. Such a choice by the driver overrides our order, but never reveals a hidden
+ * device. */
 static bool reconcile_with_context(cl_context context, const struct platform_properties *found,
                                    struct device_choice *choice)
 {
@@ -75,8 +79,7 @@ static cl_context create_by_type(const cl_context_properties *properties,
     struct device_choice choice;
     cl_int status = choose_by_type(current_view(), found->platform, type, true, &choice);
 
-    /* A context reports its properties, so wherever it can be, it is made from the list as given.
-     */
+    /* Programs can read a context's properties back, so pass their own list wherever possible. */
     FUNCTION_TYPE(clCreateContextFromType) create =
         NEXT_FUNCTION(found->platform, clCreateContextFromType);
     const cl_context_properties *for_driver =
@@ -88,9 +91,11 @@ static cl_context create_by_type(const cl_context_properties *properties,
         return fail_with(errcode_ret, status);
     if (create && (choice.same_devices || (found->has_others && choice.count))) {
         cl_context context = create(for_driver, type, notify, user_data, errcode_ret);
-        if (context ? reconcile_with_context(context, found, &choice)
-                    : choice.same_devices && for_driver == found->with_platform)
+        if (context && reconcile_with_context(context, found, &choice))
             return log_context(context);
+        /* The driver was asked for exactly what we would choose, so its failure is final. */
+        if (!context && choice.same_devices && for_driver == found->with_platform)
+            return NULL;
         FUNCTION_TYPE(clReleaseContext) release =
             context ? NEXT_FUNCTION(context, clReleaseContext) : NULL;
         if (release)
@@ -131,7 +136,7 @@ cl_int CL_API_CALL loader_clWaitForEvents(cl_uint num_events, const cl_event *ev
     return wait ? wait(num_events, events) : CL_INVALID_OPERATION;
 }
 
-/* cl_khr_icd makes this one do nothing. */
+/* cl_khr_icd specifies that this function does nothing. */
 cl_int CL_API_CALL loader_clUnloadCompiler(void)
 {
     return CL_SUCCESS;

@@ -24,7 +24,7 @@ static void stop_top_layer(bool unload)
     layer_stop(layer, unload && !loader.startup.settings.keep_libraries);
 }
 
-/* Forwarding goes on after this, since it rests on static memory alone. */
+/* Resets the state without freeing it. Forwarding still works, since it uses only static memory. */
 static void forget_state(cl_int failure)
 {
     routes_set_through(&checked_calls);
@@ -45,8 +45,8 @@ static void tear_down(cl_int failure)
     arena_free(&old.arena);
 }
 
-/* A legacy layer's own exit handler comes next. Later calls must pass it by, and so must the
- * layers above it. */
+/* Removes the legacy layers, and the layers above them, from the call path. A legacy layer's own
+ * exit handler runs next, and no call may reach the layer after that. */
 static void at_exit(void)
 {
     while (layers_any_legacy(loader.top_layer))
@@ -58,7 +58,8 @@ static void unload(void)
     tear_down(CL_PLATFORM_NOT_FOUND_KHR);
 }
 
-/* When the process ends, other threads and destructors may still call, so all else stays. */
+/* Frees the state only on unload. When the process ends, other threads and destructors may still
+ * call OpenCL, so only the layers are stopped. */
 static void at_end(bool unloading)
 {
     if (unloading && !loader.startup.settings.legacy_termination)
@@ -74,7 +75,7 @@ static void start_layers(struct arena *arena, const struct settings *settings)
         routes_set_through(&loader.top_layer->calls);
     else
         routes_set_direct();
-    /* A legacy layer may call down into this library for as long as the process lives. */
+    /* A legacy layer may call into this library for as long as the process lives. */
     if (settings->legacy_termination || layers_any_legacy(loader.top_layer))
         os_pin_library_holding(&loader);
 }
@@ -99,7 +100,8 @@ static void continue_startup(struct arena *arena, void *unused)
 enum startup_progress lifecycle_step(bool first)
 {
     if (first)
-        forget_state(CL_PLATFORM_NOT_FOUND_KHR); /* what a fork may have left half built */
+        /* The child of a fork may inherit half-built state. */
+        forget_state(CL_PLATFORM_NOT_FOUND_KHR);
     if (arena_try(&loader.arena, first ? begin_startup : continue_startup, NULL))
         return current_view() ? START_DONE : START_UNFINISHED;
     tear_down(CL_OUT_OF_HOST_MEMORY);

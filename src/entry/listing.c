@@ -1,4 +1,4 @@
-/* The calls that list platforms and devices, ours in clshim.h among them. */
+/* The calls that list platforms and devices, including the extension functions of clshim.h. */
 #include "entry/loader_calls.h"
 #include "entry/current.h"
 #include "entry/gate.h"
@@ -59,7 +59,8 @@ cl_int CL_API_CALL loader_clGetDeviceIDs(cl_platform_id platform, cl_device_type
                        : CL_INVALID_OPERATION;
 }
 
-/* These two are handed out by a call that has seen to start-up. */
+/* The functions of clshim.h take no step of start-up, because the look-up that returned them has
+ * already done so. */
 static cl_int CL_API_CALL select_devices(const char *selectors, cl_uint num_entries,
                                          cl_device_id *devices, cl_uint *num_devices)
 {

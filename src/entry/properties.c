@@ -45,7 +45,8 @@ cl_int find_platform(const cl_context_properties *given, struct platform_propert
 
     const struct view *view = current_view();
     const struct visible_platform *visible = view ? view_find(view, found->platform) : NULL;
-    /* A driver takes its own first platform, but a loader beneath the layer takes its default. */
+    /* If the list names no platform, a driver uses its own first platform, but a loader beneath the
+     * layer uses its default one. */
     found->is_unambiguous = named || (visible && visible->index == 0 && !current_is_layer());
     return found->platform && (!view || visible) ? CL_SUCCESS : CL_INVALID_PLATFORM;
 }

@@ -17,7 +17,7 @@
     cl_kernel:        CL_INVALID_KERNEL,                                                           \
     cl_event:         CL_INVALID_EVENT)
 
-/* With every driver's table whole at this slot, only NULL needs a thought. */
+/* The route for a slot that every driver fills. It checks only for a NULL object. */
 #define UNCHECKED(function, table_of, name, failure, result, ...)                                      \
     static result CL_API_CALL function(PARAMETERS(__VA_ARGS__))                                    \
     {                                                                                              \

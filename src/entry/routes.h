@@ -7,13 +7,15 @@
 #include <stdatomic.h>
 
 #ifdef __ELF__
-__attribute__((visibility("hidden"))) /* spares each call a look-up of the address */
+__attribute__((visibility("hidden"))) /* saves each call a look-up in the global offset table */
 #endif
 extern _Atomic(any_function) routes[SLOT_COUNT];
 
-/* The route that is always safe. It applies the rules, and is what the lowest layer calls. */
+/* The routes that are safe with any driver. They apply the rules, and the lowest layer calls
+ * them. */
 extern const union cl_table checked_calls;
 
+/* Sends every call through this table. */
 void routes_set_through(const union cl_table *calls);
-/* Skips every check that the loaded drivers make needless. */
+/* Sends calls directly to the drivers' tables, wherever the open drivers need no check. */
 void routes_set_direct(void);

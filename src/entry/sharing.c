@@ -9,8 +9,9 @@
 
 #include <clshim.h>
 
-/* A program that holds several platforms may be asking each in turn. It would take a second match
- * for an error, or use one platform's extension functions on another's device. */
+/* Whether the program has been given more than one platform. It may then be asking each in turn,
+ * and could treat a second match as an error, or use one platform's extension functions on another
+ * platform's device. */
 static atomic_bool has_several_platforms;
 
 void sharing_note_platforms(cl_uint count)
@@ -19,7 +20,7 @@ void sharing_note_platforms(cl_uint count)
         has_several_platforms = true;
 }
 
-/* The first visible platform that has a device for the query, or NULL. */
+/* Returns the first visible platform that has a device for the query, or NULL. */
 static struct visible_platform *find_devices(const struct graphics_query *query,
                                              cl_device_type type, struct device_choice *found)
 {
@@ -36,7 +37,7 @@ enum sharing_outcome { FOLLOWED, NEEDS_FOLLOW, NEEDS_RULE };
 struct sharing_event {
     enum sharing_outcome outcome;
     enum graphics_api api;
-    cl_device_id device; /* the one that can share */
+    cl_device_id device; /* the device that can share */
 };
 
 static void log_event(struct arena *arena, void *context)
@@ -112,12 +113,12 @@ void sharing_advise_rule(const cl_context_properties *properties, cl_device_id d
         return;
     for (cl_uint i = 0; i < found.count; i++)
         if (found.devices[i] == device)
-            return; /* so the context has failed for another reason */
+            return; /* the device can share, so the context failed for another reason */
     arena_try_scratch(log_event, &(struct sharing_event){NEEDS_RULE, query.api, found.devices[0]});
 }
 
-/* Whether a driver's error may mean that the object is on another GPU. Drivers differ in the code
- * that they give for that, so this leaves out only the errors in the arguments. */
+/* Whether a driver's error may mean that the object is on another GPU. Drivers use different codes
+ * for that, so every error counts except those about the arguments. */
 static bool may_mean_no_device(cl_int status)
 {
     return status != CL_SUCCESS && status != CL_INVALID_VALUE && status != CL_INVALID_PLATFORM;
@@ -134,8 +135,8 @@ cl_int CL_API_CALL loader_clGetGLContextInfoKHR(const cl_context_properties *pro
     size_t own_size = SIZE_MAX, *answer_size = size_ret ? size_ret : &own_size;
     FUNCTION_TYPE(clGetGLContextInfoKHR) get = NEXT_FUNCTION(asked.platform, clGetGLContextInfoKHR);
     status = get ? get(asked.with_platform, name, size, value, answer_size) : CL_INVALID_OPERATION;
-    /* Having no device is no error. The specification asks for an empty answer; rusticl's is NULL.
-     */
+    /* A driver with no matching device reports success. The specification asks for an empty answer,
+     * but rusticl answers with a NULL device. */
     bool is_empty = status == CL_SUCCESS &&
                     (!*answer_size || (value && size >= sizeof(void *) && !*(void **)value));
     struct graphics_query query = {API_OPENGL, name, .properties = properties};
@@ -146,7 +147,7 @@ cl_int CL_API_CALL loader_clGetGLContextInfoKHR(const cl_context_properties *pro
     return give_info(found.devices, found.count * sizeof(cl_device_id), size, value, size_ret);
 }
 
-/* Completes a Direct3D query that the driver has answered with this status. */
+/* Completes a Direct3D query for which the driver returned this status. */
 static cl_int finish_query(cl_int status, const struct graphics_query *query, cl_uint num_entries,
                            cl_device_id *devices, cl_uint *num_devices)
 {

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* The table first: a function in it may have been bound to the loader's one of the same name. */
+/* Returns the library that implements the platform, or "". The table's address is tried first,
+ * because a function in the table may have been bound to the loader's function of the same name. */
 static const char *library_of(struct arena *arena, cl_platform_id platform)
 {
     const char *path = os_library_holding(arena, native_table(platform));
@@ -14,13 +15,15 @@ static const char *library_of(struct arena *arena, cl_platform_id platform)
         path = os_library_holding(
             arena, function_address(effective_table(platform)->slots[SLOT_clGetPlatformInfo]));
     const char *real_path = path ? os_real_path(arena, path) : NULL;
-    return real_path ? real_path : path ? path : "";
+    if (real_path)
+        return real_path;
+    return path ? path : "";
 }
 
 struct unclaimed {
     const union cl_table *beneath;
-    cl_platform_id handles[MAX_PLATFORMS]; /* NULL once a driver has it */
-    string_list libraries;                 /* at the same indexes */
+    cl_platform_id handles[MAX_PLATFORMS]; /* each becomes NULL once it is assigned to a driver */
+    string_list libraries;                 /* the library of each handle */
 };
 
 static void claim(struct arena *arena, struct unclaimed *unclaimed, cl_platform_id handle,
@@ -36,8 +39,9 @@ static void claim(struct arena *arena, struct unclaimed *unclaimed, cl_platform_
         driver_add_platform(arena, slot->open, handle, unclaimed->beneath, &slot->own_facts);
 }
 
-/* The driver's own word comes first: its platforms may lie in another library, and ocl-icd sorts
- * them, while index: goes by the driver's order. */
+/* Assigns platforms to one driver. The driver is asked first, because its platforms may be
+ * implemented in another library, and because ocl-icd sorts them while the index: selector uses the
+ * driver's order. The remaining platforms are matched by their library. */
 static void adopt(struct arena *arena, struct unclaimed *unclaimed, struct driver_slot *slot)
 {
     const struct driver *driver = slot->driver;
@@ -47,7 +51,7 @@ static void adopt(struct arena *arena, struct unclaimed *unclaimed, struct drive
                      ? driver_load(arena, driver->located, OPEN_IF_LOADED, &slot->own_facts)
                      : NULL;
     if (slot->open) {
-        os_library_close(slot->open->library); /* the loader keeps it open */
+        os_library_close(slot->open->library); /* the loader beneath keeps the library open */
         icd_get_platforms get_platforms =
             (icd_get_platforms)driver_icd_function(slot->open, "clIcdGetPlatformIDsKHR");
         if (get_platforms)
@@ -66,12 +70,11 @@ static void adopt(struct arena *arena, struct unclaimed *unclaimed, struct drive
     if (slot->state != LEFT_OUT && !slot->open->platforms.count) {
         slot->state = LEFT_OUT;
         slot->driver->facts =
-            facts_of(DRIVER_NO_PLATFORM, "the program's loader has no platform of it");
+            facts_of(DRIVER_NO_PLATFORM, "the program's loader has no platform from this driver");
     }
 }
 
-/* Discovery opens nothing here. It gives each library the names and the priority that rules go by.
- */
+/* Discovery opens nothing here. It supplies the names and priorities that the rules refer to. */
 void adopt_drivers(struct arena *arena, struct startup *startup, const union cl_table *beneath)
 {
     struct unclaimed *unclaimed = arena_alloc(arena, 1, sizeof *unclaimed);

@@ -1,4 +1,4 @@
-/* What a loader calls in a layer. Older loaders know only the first two. */
+/* The functions that a loader calls in a layer. Older loaders use only the first two. */
 #pragma once
 
 #include "api/table.h"

@@ -1,5 +1,5 @@
-/* The ranking as a layer (cl_loader_layers), for programs that keep another loader. It stands in
- * the calls that the rules bear on, with the same code as the loader, and in no other. */
+/* clshim as an OpenCL layer (cl_loader_layers), for programs that use another loader. It intercepts
+ * only the calls that the rules affect, and handles them with the same code as the loader. */
 #include "layer/exports.h"
 
 #include "api/arguments.h"
@@ -19,12 +19,12 @@
 static union cl_table beneath;
 static struct arena arena;
 static struct startup startup;
-/* It is off; or another copy of it, or a clshim that took it in, is beneath and applies the rules.
- */
+/* Whether the layer only forwards calls. It does so if the `layer` setting is off, or if clshim's
+ * loader or another copy of the layer is beneath it and applies the rules. */
 static atomic_bool passive;
 
-/* The loader has listed no devices, so that is still for the probe to try. An elevated process
- * starts one too, since it did not choose to have the layer. */
+/* The loader has opened the drivers but has not listed their devices, so a probe can still catch a
+ * crash there. An elevated process is probed too, since it did not choose to load the layer. */
 static void begin_startup(struct arena *own, void *unused)
 {
     (void)unused;
@@ -52,7 +52,7 @@ static void tear_down(void)
     arena_free(&arena);
 }
 
-/* At the first call, since a loader may not be ready for calls while it sets its layers up. */
+/* Start-up runs at the first call, since a loader may not accept calls while it sets up layers. */
 static enum startup_progress step(bool first)
 {
     if (first) {
@@ -66,7 +66,8 @@ static enum startup_progress step(bool first)
     return START_FAILED;
 }
 
-/* Of two drivers with one suffix, the loader may ask the hidden one. */
+/* Searches the visible platforms first. If two drivers have one suffix, the loader beneath might
+ * ask the hidden one. */
 static void *own_clGetExtensionFunctionAddress(const char *name)
 {
     void *function = own_extension(name);
@@ -83,7 +84,7 @@ static void *own_clGetExtensionFunctionAddressForPlatform(cl_platform_id platfor
     return beneath.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
-/* The loader's own default platform may be one that is hidden. */
+/* Resolves a NULL platform here, because the loader's default platform may be hidden. */
 static cl_int own_clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size,
                                     void *value, size_t *size_ret)
 {
@@ -161,7 +162,7 @@ static cl_int attach(cl_uint count, const union cl_table *target, cl_uint *count
     if (count <= SLOT_clGetExtensionFunctionAddressForPlatform || !target || !count_ret ||
         !calls_ret)
         return CL_INVALID_VALUE;
-    /* A call does not tell which loader it came through, so a second one cannot be served. */
+    /* A call does not show which loader it came through, so the layer can serve only one loader. */
     if (beneath.clGetPlatformIDs) {
         arena_try_scratch(log_second_loader, NULL);
         return CL_INVALID_OPERATION;
@@ -177,8 +178,8 @@ cl_int CL_API_CALL clInitLayer(cl_uint count, const union cl_table *target, cl_u
                                const union cl_table **calls_ret)
 {
     cl_int status = attach(count, target, count_ret, calls_ret);
-    /* A loader that calls this never ends its layers. If the program closed it and opened it
-     * again, it would come back as a second loader. */
+    /* A loader that uses clInitLayer never shuts its layers down. Keep it loaded, because after
+     * being closed and reopened it would count as a second loader. */
     if (status == CL_SUCCESS)
         os_pin_library_holding(__builtin_return_address(0));
     return status;

@@ -5,16 +5,16 @@
 
 struct process_info {
     unsigned long id;       /* 0 for this process */
-    const char *executable; /* NULL if the system does not tell */
-    const char *folder;     /* its working directory; NULL if the system does not tell */
+    const char *executable; /* NULL if it is unknown */
+    const char *folder;     /* the working directory, or NULL */
 };
 
 typedef LIST(struct process_info) process_info_list;
 
-/* The search ends here, since an id that was used again could otherwise make it a loop. */
+/* Limits the search, because a reused process id could make the chain of parents a loop. */
 enum { MAX_ANCESTORS = 128 };
 
-/* The parent first, and so on up, as far as they are still running. */
+/* Returns the parent, the grandparent and so on, as far as they are still running. */
 process_info_list os_ancestors(struct arena *arena);
-/* The command line, from the program's name on. Empty if the system does not tell. */
+/* Returns a process's command line, including the program's name. It is empty if it is unknown. */
 string_list os_arguments(struct arena *arena, unsigned long id);

@@ -1,3 +1,4 @@
+/* Marks a function as exported from a shared library. */
 #pragma once
 
 #ifdef _WIN32

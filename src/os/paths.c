@@ -1,3 +1,4 @@
+/* The parts of files.h that are the same on every system. */
 #include "os/files.h"
 
 #include "base/pattern.h"

@@ -1,4 +1,4 @@
-/* This process. Every string that crosses the os/ headers is UTF-8. */
+/* The environment, paths and identity of this process. Every string in the os/ headers is UTF-8. */
 #pragma once
 
 #include "base/machine.h"
@@ -7,29 +7,30 @@
 extern const char os_list_separator;
 
 enum privilege os_privilege(struct arena *arena);
-/* NULL if unset or empty; copy it to keep it. Heeds no privilege: settings_variable does. */
+/* Returns a variable's value, or NULL if it is unset or empty. Copy the value to keep it. This
+ * function ignores privilege; settings_variable checks that. */
 const char *os_variable(struct arena *arena, const char *name);
-/* NAME=value for each variable. */
+/* Returns NAME=value for each variable. */
 string_list os_environment(struct arena *arena);
-/* The same, but with the dynamic linker's variables as they were when the process began. The linker
- * goes by those, whatever the program has since set for its children. */
+/* Like os_environment, but the dynamic linker's variables have the values with which the process
+ * started. The linker uses those, whatever the program has set since. */
 string_list os_environment_as_linked(struct arena *arena);
-/* Adds each NAME=value, none of which is set yet, for this process and its children. Another thread
- * may be reading the environment meanwhile. */
+/* Adds each NAME=value to the environment. None of them may be set already. It is safe while
+ * another thread reads the environment. */
 void os_add_variables(struct arena *arena, string_list variables);
-/* Whether it is set, even to nothing. */
+/* Whether the variable is set, even to an empty value. */
 bool os_has_variable(struct arena *arena, const char *name);
-/* The executable; NULL if it cannot be told. */
+/* Returns the path of the executable, or NULL if it is unknown. */
 const char *os_program_path(struct arena *arena);
-/* The path that it was started by, which may be a link's or a script's; or NULL. */
+/* Returns the path that was given to exec, which may be that of a link or a script, or NULL. */
 const char *os_started_path(void);
-/* The library that holds this code; NULL if it cannot be told. */
+/* Returns the path of the library that contains this code, or NULL if it is unknown. */
 const char *os_own_path(struct arena *arena);
 unsigned long os_process_id(void);
 bool os_process_exists(unsigned long id);
 
 void os_write_error(struct arena *arena, const char *line);
 
-/* Since some moment in the past; never jumps. */
+/* Reads a monotonic clock. */
 uint64_t os_now_ms(void);
 void os_sleep_ms(unsigned milliseconds);

@@ -1,20 +1,21 @@
-/* The calling thread, and what may happen to it. */
+/* The calling thread: its id, cancellation and forks. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Never 0. */
+/* Returns an id that is never 0. */
 uintptr_t os_thread_id(void);
 
-/* Gives the old value. */
+/* Enables or disables cancellation of this thread, and returns the previous state. */
 bool os_allow_cancellation(bool allowed);
 
-/* Has in_child called in the child of each fork, on the only thread that it has. */
+/* Registers a function to be called in the child of each fork. */
 void os_watch_forks(void (*in_child)(void));
 
-/* A program's ThreadSanitizer sees our calls of the C library, but not our atomics. These tell it
- * that what came before a release of the address is over by the time of an acquire. */
+/* A program's ThreadSanitizer sees our calls to the C library, but not our atomics.
+ * OS_NOTIFY_SANITIZER tells it that everything before a `release` of an address happens before a
+ * later `acquire`. */
 #ifdef _WIN32
 #define OS_NOTIFY_SANITIZER(event, address) (void)0
 #else

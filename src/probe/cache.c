@@ -1,7 +1,8 @@
-/* Each machine has a folder, named by a hash of its host name, since a home may be shared. In it:
+/* Each machine has its own folder in the cache, named by a hash of its host name, since machines
+ * may share a home. The folder contains:
  *
- *   LIBRARY.variables  the names of the variables that a driver is known to read, one to a line
- *   KEY.pass           an empty file; the key is a hash of all that the pass holds for
+ *   LIBRARY.variables  the names of the variables that a driver is known to read, one per line
+ *   KEY.pass           an empty file, whose key is a hash of everything that the pass depends on
  *   *.marker           see marker.h */
 #include "probe/cache.h"
 
@@ -53,8 +54,9 @@ struct cache *cache_open(struct arena *arena, const struct settings *settings,
     const char *folder = find_folder(arena, access);
     if (!folder)
         return NULL;
-    /* A marker does not tell which driver was at fault, or in which environment. The passes go
-     * first, so that a program that starts meanwhile finds either a marker or no pass. */
+    /* A marker does not say which driver crashed, or in which environment, so all passes are
+     * removed. They go before the markers, so that a program that starts meanwhile finds either a
+     * marker or no pass. */
     string_list abandoned = markers_abandoned(arena, folder);
     if (abandoned.count && access == CACHE_WRITABLE) {
         log_line(arena, &settings->log, LOG_DEBUG,
@@ -62,7 +64,7 @@ struct cache *cache_open(struct arena *arena, const struct settings *settings,
         remove_all(arena, os_list_folder(arena, folder, PASS_SUFFIX));
         remove_all(arena, abandoned);
     }
-    /* Only Windows has a driver, OpenCLOn12, whose probe goes further for such a rule. */
+    /* A rule about memory changes the probe only for OpenCLOn12, which exists only on Windows. */
     bool thorough = os_is_windows && rules_need_memory(&settings->rules);
     struct cache *cache = arena_alloc(arena, 1, sizeof *cache);
     *cache = (struct cache){
@@ -89,7 +91,7 @@ static string_list read_variables(struct arena *arena, const char *path, bool *f
     return text_split(arena, text, "\n");
 }
 
-/* By renaming, so that no reader sees half of the names. */
+/* Writes a temporary file and renames it, so that no reader sees a partial list. */
 static void write_variables(struct arena *arena, const char *path, string_list names)
 {
     const char *text = text_join(arena, names, "\n");
@@ -98,7 +100,7 @@ static void write_variables(struct arena *arena, const char *path, string_list n
         os_remove(arena, scratch);
 }
 
-/* NULL if it is not known which variables the driver reads. */
+/* Returns the path of the driver's pass file, or NULL if its variables are not known yet. */
 static const char *pass_path(struct arena *arena, const struct cache *cache,
                              const struct driver *driver)
 {
@@ -144,8 +146,8 @@ void cache_remove_pass(struct arena *arena, const struct cache *cache, const str
         os_remove(arena, path);
 }
 
-/* A few of the paths that are named by a key. Thousands of machines may share a home, so no start
- * looks at them all. Whatever else the user keeps here is not ours to remove. */
+/* Returns a small random sample of the paths that are named by a key. Thousands of machines may
+ * share a home, so no start examines them all. Files with other names are the user's, and stay. */
 static string_list sample_of(struct arena *arena, string_list paths)
 {
     enum { SAMPLE_SIZE = 16 };
@@ -167,7 +169,8 @@ void cache_prune(struct arena *arena, const struct cache *cache)
     if (files.count > MOST_FILES)
         remove_all(arena, sample_of(arena, files));
 
-    /* Each start writes a marker, so an old folder is that of a machine that has gone. */
+    /* Each start writes a marker, so a folder that has not changed for long belongs to a machine
+     * that is no longer used. */
     string_list folders =
         sample_of(arena, os_list_folder(arena, path_beside(arena, cache->folder, ""), ""));
     FOR_EACH (folder, folders)

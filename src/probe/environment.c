@@ -16,7 +16,8 @@ static bool affects_driver(string_list names, const char *variable)
     return false;
 }
 
-/* What clshim-run adds to the linker's lists: our folder or another copy's, and our files. */
+/* Whether an entry of LD_LIBRARY_PATH or LD_PRELOAD is one that clshim-run adds: the folder of this
+ * or another copy of clshim, or one of clshim's libraries. */
 static bool is_our_own(const char *entry, const char *library_path)
 {
     const char *name = text_file_name(entry);
@@ -51,7 +52,8 @@ uint64_t environment_stamp(struct arena *arena, string_list variables, string_li
             variable = without_our_own(arena, variable, library_path);
         if (!variable)
             continue;
-        /* Hashed twice: a plain sum of FNV values lets two small changes cancel. */
+        /* The value is hashed twice, because in a plain sum of FNV hashes two small changes can
+         * cancel out. */
         uint64_t hash = hash_text(HASH_START, variable);
         stamp += HASH_NUMBERS(hash, hash);
     }

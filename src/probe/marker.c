@@ -1,5 +1,5 @@
-/* A marker's name is PROCESS-TIME.marker, with the time in seconds. So it takes one call to make,
- * and a file server's clock does not come into it. */
+/* A marker is named PROCESS-TIME.marker, with the time in seconds. It therefore takes one call to
+ * create, and does not depend on a file server's clock. */
 #include "probe/marker.h"
 
 #include "os/files.h"
@@ -20,13 +20,13 @@ const char *marker_create(struct arena *arena, const char *folder)
 
 static bool is_abandoned(const char *name)
 {
-    /* After this long, another process may have been given the dead one's id. */
+    /* After this long, the id of a dead process may have been reused. */
     enum { OLDEST_SECONDS = 60 };
     uint32_t process, made_at;
     if (!text_read_number(&name, 10, UINT32_MAX, &process) || *name++ != '-' ||
         !text_read_number(&name, 10, UINT32_MAX, &made_at))
         return false;
-    /* In a container that restarts, the dead process had our own id. */
+    /* In a container that was restarted, the dead process may have had the same id as this one. */
     return process == os_process_id() || !os_process_exists(process) ||
            (uint32_t)time(NULL) - made_at > OLDEST_SECONDS;
 }
@@ -34,7 +34,8 @@ static bool is_abandoned(const char *name)
 string_list markers_abandoned(struct arena *arena, const char *folder)
 {
     string_list markers = os_list_folder(arena, folder, SUFFIX), abandoned = {0};
-    /* The second look is for a program that has finished, and ended, since the first. */
+    /* Check that the file still exists: its program may have finished normally since the
+     * listing. */
     FOR_EACH (path, markers)
         if (is_abandoned(text_file_name(*path)) && os_file_info(arena, *path).type == PATH_FILE)
             *LIST_ADD(arena, abandoned) = *path;

@@ -35,8 +35,9 @@ void probe_stop(struct probe *probe)
     probe->child = NULL;
 }
 
-/* Only time that the driver could use counts against it. While it has work for a processor, that
- * is the processor time that it gets: all of it in a busy loop, and little on a crowded machine. */
+/* Counts only the time that the driver could use. While the child is runnable, that is its
+ * processor time, which is all of the elapsed time in a busy loop but little of it on a loaded
+ * machine. */
 static void update_timers(struct probe *probe)
 {
     enum { SAMPLE_EVERY_MS = 40 };
@@ -56,8 +57,8 @@ static void update_timers(struct probe *probe)
 static enum probe_outcome outcome_of(const struct prober *prober, const struct probe *probe,
                                      bool ended)
 {
-    /* The driver's exit handlers may free what the program needs next, such as a lock file. They
-     * get time for that, but what goes wrong in them is not held against it. */
+    /* The driver's exit handlers may release something that the program needs next, such as a lock
+     * file. They get time to run, but a crash or hang in them does not fail the probe. */
     enum { EXIT_TIMEOUT_MS = 5000 };
     const struct reply *reply = &probe->reply;
     uint64_t waited_ms = probe->running_ms + probe->stopped_ms - probe->answered_at_ms;
@@ -90,7 +91,7 @@ bool probe_advance(struct arena *arena, const struct prober *prober, struct prob
 {
     if (probe->outcome != PROBE_RUNNING)
         return true;
-    /* In this order, so that all that was sent before the end or the deadline gets read. */
+    /* Check the time and the exit before reading, so that everything sent until then is read. */
     update_timers(probe);
     bool ended = os_child_has_ended(probe->child);
     struct reply *reply = &probe->reply;
@@ -120,7 +121,8 @@ struct facts probe_facts(struct arena *arena, const struct prober *prober,
     if (probe->outcome == PROBE_ANSWERED) {
         wire_decode(arena, probe->reply.body.bytes, probe->reply.body.size, &facts);
     } else if (probe->outcome == PROBE_CRASHED && probe->reply.open_failure) {
-        /* It does call the function that it lacks, which the program may yet supply. */
+        /* With lazy binding, the driver died in a call of an undefined function. That is not
+         * reported as a crash, since the program itself may define the function. */
         facts = facts_of(DRIVER_CANNOT_OPEN, probe->reply.open_failure);
     } else if (probe->failure) {
         bool hung = probe->outcome == PROBE_HUNG;

@@ -1,4 +1,5 @@
-/* One run of clshim-probe: a child process, in which a driver's crash or hang harms nobody. */
+/* A probe is one run of the helper, clshim-probe. It starts a driver in a child process, where a
+ * crash or a hang does not harm the program. */
 #pragma once
 
 #include "os/child.h"
@@ -7,17 +8,19 @@
 
 /* The helper's options. */
 #define OPTION_ASSUME_ICD "--assume-icd"
-#define OPTION_LOCAL_LOADER "--local-loader" /* as the program did, open the loader RTLD_LOCAL */
+#define OPTION_LOCAL_LOADER "--local-loader" /* open the loader RTLD_LOCAL, as the program did */
 #define OPTION_THOROUGH "--thorough"         /* see driver_list_devices */
 #define OPTION_QUICK "--quick"               /* do not look for undefined functions */
 #define OPTION_LINGER "--linger"             /* after answering, keep the driver open */
 
-/* After this long a wait is worth a message, and a helper that has not begun is given up. */
+/* After this long, a warning names the slow driver, and a helper that has not started is
+ * abandoned. */
 enum { PROBE_LONG_WAIT_MS = 10000 };
 
+/* The settings that all probes of one start-up share. */
 struct prober {
-    const char *helper;  /* NULL if there can be no probe */
-    uint32_t timeout_ms; /* 0 for none */
+    const char *helper;  /* the helper's path; NULL if probing is impossible */
+    uint32_t timeout_ms; /* 0 for no timeout */
     string_list options;
     enum child_environment environment;
 };
@@ -25,33 +28,33 @@ struct prober {
 enum probe_outcome {
     PROBE_RUNNING,
     PROBE_ANSWERED,
-    PROBE_CRASHED,     /* by a fault signal or an exit, inside the driver */
-    PROBE_HUNG,        /* inside the driver, for longer than the timeout */
-    PROBE_INTERRUPTED, /* killed from outside, or there was no process to be had */
-    PROBE_FAILED,      /* the helper is at fault, was left stopped, or is too unlike the program */
+    PROBE_CRASHED,     /* a fault signal or an exit inside the driver */
+    PROBE_HUNG,        /* the driver took longer than the timeout */
+    PROBE_INTERRUPTED, /* it was killed from outside, or could not be started */
+    PROBE_FAILED,      /* the helper failed, stayed stopped, or differs too much from the program */
 };
 
 struct probe {
     enum probe_outcome outcome;
-    const char *failure; /* "crashed with ... while ..."; NULL unless that was inside the driver */
+    const char *failure; /* "crashed with ... while ..."; NULL unless the driver failed */
     struct reply reply;
 
-    struct os_child *child; /* until probe_stop */
+    struct os_child *child; /* NULL after probe_stop */
     bool lingers;
     struct stopwatch stopwatch;
     uint64_t sampled_at_ms, cpu_ms, running_ms, stopped_ms, answered_at_ms;
 };
 
-/* What to give the helper, so that it opens the file that this process would. */
+/* Returns the name to pass to the helper, so that it opens the same file as this process would. */
 const char *driver_probe_name(struct arena *arena, const struct driver *driver);
 
-/* option is one more for the helper, or NULL. With several libraries, it opens them all. */
+/* Starts the helper, which opens all of the libraries. `option` is one extra option, or NULL. */
 struct probe probe_start(struct arena *arena, const struct prober *prober, const char *option,
                          string_list libraries);
-/* Takes in what has come, and never waits for more. True once there is an outcome. */
+/* Reads what the child has sent, without blocking. Returns true once there is an outcome. */
 bool probe_advance(struct arena *arena, const struct prober *prober, struct probe *probe);
-/* Ends the child if it still runs. */
+/* Kills the child if it is still running. */
 void probe_stop(struct probe *probe);
-/* The status is DRIVER_UNASKED if nothing was learned of the driver. */
+/* Returns what the probe found out. The status is DRIVER_UNASKED if it found out nothing. */
 struct facts probe_facts(struct arena *arena, const struct prober *prober,
                          const struct probe *probe);

@@ -1,6 +1,6 @@
-/* What clshim-probe sends: a greeting, then frames. A frame is a letter, a 16-bit size and that
- * many bytes. It fits in one atomic write to a pipe, since any of a driver's threads may send one.
- */
+/* Parses the reply of clshim-probe, which is a greeting followed by frames. A frame is a letter, a
+ * 16-bit size and that many bytes. Each frame fits in one atomic write to a pipe, since any of a
+ * driver's threads may send one. */
 #pragma once
 
 #include "probe/wire.h"
@@ -13,17 +13,17 @@
 enum { FRAME_HEADER_SIZE = 3, MAX_FRAME_BYTES = 4000, MAX_VARIABLES = 2048 };
 
 enum frame {
-    FRAME_STAGE = 'S',    /* what the driver is about to be asked, such as STAGE_DEVICES */
-    FRAME_VARIABLE = 'V', /* the name of one that it has read */
-    FRAME_UNOPENED = 'U', /* why it did not open; what follows is a try with lazy binding */
-    FRAME_BODY = 'B',     /* the next part of the result */
-    FRAME_END = 'E',      /* only exit handlers are left to run */
+    FRAME_STAGE = 'S',    /* the stage that is about to begin, such as STAGE_DEVICES */
+    FRAME_VARIABLE = 'V', /* the name of a variable that the driver has read */
+    FRAME_UNOPENED = 'U', /* why the driver did not open; a retry with lazy binding follows */
+    FRAME_BODY = 'B',     /* the next part of the encoded facts; see wire.h */
+    FRAME_END = 'E',      /* the reply is complete, and only exit handlers remain */
 };
 
-/* All zeros is one of which nothing has come. */
+/* A zeroed struct is a reply of which nothing has arrived. */
 struct reply {
-    const char *stage;        /* NULL until a driver's code has run */
-    const char *open_failure; /* or NULL */
+    const char *stage;        /* the latest FRAME_STAGE; NULL until a driver's code has run */
+    const char *open_failure; /* the text of FRAME_UNOPENED, or NULL */
     string_list variables;
     struct buffer body;
     bool complete, malformed;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-/* Both ends are on one machine, so numbers keep its byte order. */
+/* The sender and the receiver are on one machine, so numbers are in native byte order. */
 
-/* One description of the format serves both directions: with `in` set, the transfer_ functions
- * fill their argument, and otherwise they write it out. */
+/* The transfer_ functions both encode and decode, so the format is described once. If `in` is set,
+ * they fill their argument from it. Otherwise they append their argument to `out`. */
 struct wire {
     struct arena *arena;
     struct buffer out;
@@ -49,7 +49,7 @@ static void transfer_text(struct wire *wire, const char **text)
     }
 }
 
-/* Items are added as they are read, so a false count cannot claim memory. */
+/* Items are added as they are read, so a wrong count cannot cause a large allocation. */
 #define TRANSFER_LIST(wire, list, most, transfer_item)                                             \
     for (uint32_t i = 0, count = transfer_number(wire, (uint32_t)(list).count, most);              \
          i < count && !(wire)->broken; i++)                                                        \

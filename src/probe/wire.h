@@ -1,11 +1,12 @@
-/* A driver's facts as bytes, for the probe's reply. The variables travel apart from them. */
+/* Encodes a driver's facts for the probe's reply. The variables are sent in separate frames. */
 #pragma once
 
 #include "policy/inventory.h"
 
-/* Raise it when the bytes, or the way that facts are learned, change. */
+/* Raise this number when the encoding changes, or the way in which the facts are gathered. */
 #define WIRE_VERSION "5"
 
 struct buffer wire_encode(struct arena *arena, const struct facts *facts);
-/* False, with the facts untouched, unless the bytes are exactly one whole encoding. */
+/* Returns false and leaves the facts unchanged, unless the bytes are exactly one complete
+ * encoding. */
 bool wire_decode(struct arena *arena, const char *bytes, size_t size, struct facts *facts);

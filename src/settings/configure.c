@@ -36,7 +36,7 @@ static void apply_files(struct arena *arena, struct settings *settings, const st
     const char *chosen = settings_variable(arena, settings, host, "CLSHIM_CONFIG", ALL_KEYS);
     string_list system = os_system_configs(arena, library_path);
     FOR_EACH (path, system) {
-        /* The system's file and those that follow it count as one. */
+        /* The system's main file and the files after it form one group; see file_group. */
         if (strcmp(*path, os_system_config(arena)) == 0)
             settings->file_group++;
         apply_if_present(arena, settings, host, *path, chosen ? ALL_KEYS & ~user_keys : ALL_KEYS);
@@ -48,7 +48,8 @@ static void apply_files(struct arena *arena, struct settings *settings, const st
         apply_file(arena, settings, host, chosen, user_keys);
 }
 
-/* The nearest folder above the executable that has a conda-meta in it, or NULL. */
+/* Finds the nearest folder above the executable that contains conda-meta, and returns the prefix of
+ * that conda environment. Returns NULL if there is none. */
 static const char *conda_prefix_of(struct arena *arena, const char *executable)
 {
     char *prefix = text_copy(arena, executable);
@@ -62,7 +63,8 @@ static const char *conda_prefix_of(struct arena *arena, const char *executable)
     return NULL;
 }
 
-/* The variables that set the default folders aside do so for these too. */
+/* Adds the .icd folders of the program's conda environment and of PyOpenCL's wheel. OCL_ICD_VENDORS
+ * and OPENCL_VENDOR_PATH replace these, as they replace the default folders. */
 static void add_own_folders(struct arena *arena, struct settings *settings,
                             const struct program *program)
 {
@@ -104,7 +106,8 @@ struct settings configure_with(struct arena *arena, struct program program,
     struct settings settings = settings_default(os_privilege(arena));
     struct host host = {program.names, os_list_separator, os_variable, ancestors_of_this_program};
     apply_files(arena, &settings, &host, library_path);
-    /* Before the variables are read, so that clshim follows a mask or DRI_PRIME as drivers do. */
+    /* `env` lines apply before the variables are read, so that clshim sees the same GPU masks and
+     * DRI_PRIME as the drivers will. */
     apply_env(arena, &settings, action);
     settings_apply_variables(arena, &settings, &host);
     add_own_folders(arena, &settings, &program);

@@ -1,3 +1,4 @@
+/* Reads this process's config files and environment into a struct settings. */
 #pragma once
 
 #include "settings/program.h"
@@ -5,15 +6,15 @@
 
 enum { MAX_CONFIG_KIB = 1024 };
 
-/* Where, in a conda environment, its drivers are registered. */
+/* The folder of .icd files in a conda environment. */
 #define CONDA_VENDORS "etc/OpenCL/vendors"
 
-/* The settings that the program gets from the files and from this process's environment.
- * library_path is clshim's own, or NULL. */
+/* Returns the program's settings, from the config files and this process's environment.
+ * library_path is the path of clshim's library, or NULL. */
 struct settings configure(struct arena *arena, struct program program, const char *library_path);
 
 enum env_action { LEAVE_ENV, SET_ENV };
 
-/* The same. With SET_ENV, it also sets the variables of the `env` lines in this process. */
+/* Like configure. With SET_ENV, it also sets the variables of the `env` lines in this process. */
 struct settings configure_with(struct arena *arena, struct program program,
                                const char *library_path, enum env_action action);

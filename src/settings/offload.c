@@ -13,8 +13,9 @@ static int by_drm_position(const void *left, const void *right)
     return COMPARE(a->drm_position, b->drm_position);
 }
 
-/* Mesa takes the Nth GPU in libdrm's order other than the screen's, or the last if there are fewer.
- * Where the system does not tell which is the screen's, it is most likely an integrated one. */
+/* Translates DRI_PRIME=N. Mesa takes the Nth GPU in libdrm's order, not counting the one that
+ * drives the screen, or the last GPU if there are fewer. If the screen's GPU is unknown, it is
+ * assumed to be an integrated one. */
 static const char *selectors_for_number(struct arena *arena, uint32_t number)
 {
     const char *address = NULL;
@@ -32,7 +33,8 @@ static const char *selectors_for_number(struct arena *arena, uint32_t number)
     return text_format(arena, "pci:%s", address);
 }
 
-/* Mesa's forms: pci-0000_02_00_0, VENDOR:DEVICE, or a number. A ! may follow. */
+/* Translates DRI_PRIME, whose forms are pci-0000_02_00_0, VENDOR:DEVICE and a number. Any of them
+ * may end in "!". */
 static const char *selector_for_dri_prime(struct arena *arena, char *value)
 {
     value[strcspn(value, "!,+")] = '\0';
@@ -48,7 +50,7 @@ static const char *selector_for_dri_prime(struct arena *arena, char *value)
     return counts ? selectors_for_number(arena, number) : "";
 }
 
-/* KDE sets both variables, whoever made the card. A malformed one matches nothing. */
+/* KDE sets both variables, whatever the card's maker. A malformed value matches nothing. */
 struct rule offload_rule(struct arena *arena)
 {
     if (os_is_windows)

@@ -1,7 +1,8 @@
-/* The GPU that a Linux desktop chose for this launch: "Launch using Discrete Graphics Card". */
+/* Finds the GPU that a Linux desktop chose for this launch, as with "Launch using Discrete Graphics
+ * Card". */
 #pragma once
 
 #include "policy/selector.h"
 
-/* Has no selector if it chose none. */
+/* Returns a rule that matches that GPU. The rule has no selectors if the desktop chose none. */
 struct rule offload_rule(struct arena *arena);

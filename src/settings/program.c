@@ -17,7 +17,8 @@ void program_add_name(struct arena *arena, struct program *program, const char *
             *LIST_ADD(arena, program->names) = names[i];
 }
 
-/* The script may have changed its directory by now. PWD still has the one that it started in. */
+/* Resolves a relative script path. The script may have changed directory by now, but PWD still
+ * names the directory in which it started. */
 static const char *locate_script(struct arena *arena, const char *script)
 {
     const char *start = os_variable(arena, "PWD");
@@ -27,8 +28,8 @@ static const char *locate_script(struct arena *arena, const char *script)
     return os_real_path(arena, there) ? there : script;
 }
 
-/* Adds the first word of the command line. That is a link's name, a name that the program chose,
- * or under Wine the Windows program. */
+/* Adds the first word of the command line as a name. It may be a link's name, a name that the
+ * program chose, or under Wine the Windows program. */
 static void add_given_name(struct arena *arena, struct program *program, const char *word)
 {
     const char *name = text_file_name(word);
@@ -45,7 +46,7 @@ static void add_names_from_command_line(struct arena *arena, struct program *pro
                                         const struct process_info *process)
 {
     const char *executable = process->executable ? process->executable : "";
-    /* On Windows only a script can add a name, and it takes reading the process's memory. */
+    /* On Windows only a script adds a name, and finding it means reading the process's memory. */
     if (os_is_windows && !is_interpreter(executable))
         return;
     string_list words = os_arguments(arena, process->id);
@@ -69,7 +70,8 @@ struct program this_program(struct arena *arena)
     struct program program = {.executable = os_program_path(arena)};
     if (program.executable)
         *LIST_ADD(arena, program.names) = program.executable;
-    /* Whoever starts a process chooses all the rest. */
+    /* All other names come from whoever started the process, so a setuid program cannot trust
+     * them. */
     if (os_privilege(arena) == SETUID)
         return program;
     program.pyopencl_home = os_variable(arena, "PYOPENCL_HOME");

@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-/* Each field is a list, separated by spaces. The option "-" is standard input. */
+/* The interpreters whose script counts as the program's name. Each field is a space-separated list.
+ * The option "-" means that the code comes from standard input.
+ *
+ * Options are listed for each interpreter because they conflict: -e takes code in Perl but nothing
+ * in a shell, and `node -r a.js b.js` runs b.js although both words are files. */
 static const struct interpreter {
     const char *names, *options_with_a_value, *options_that_give_code;
 } interpreters[] = {
@@ -21,7 +25,8 @@ static const struct interpreter {
     {"dotnet mono", "", ""},
 };
 
-/* A version or a suffix may follow the name, as in python3.12 or mono-sgen, but no letter. */
+/* Looks the executable up in the table. A version or a suffix may follow the name, as in python3.12
+ * or mono-sgen, but a letter may not. */
 static const struct interpreter *interpreter_for(const char *executable)
 {
     const char *file = text_file_name(executable);
@@ -57,11 +62,12 @@ static string_list possible_scripts(struct arena *arena, const struct interprete
         if (*word == '-' || list_has(with_value, before))
             continue;
         bool is_file = os_file_info(arena, path_from(arena, folder, word)).type == PATH_FILE;
-        /* Code can follow joined options too, as in `bash -lc`. */
+        /* A word after joined options may be inline code, as in `bash -lc 'a; b'`. */
         if (!is_file && *before == '-' && strpbrk(word, " \t\n;|&"))
             break;
         *LIST_ADD(arena, scripts) = word;
-        /* After an unknown --option, a word that is no file may be its value or the script. */
+        /* After an unknown --option, a word that is not a file may be the option's value, so the
+         * search continues. */
         if (is_file || !nocase_starts_with(before, "--") || strchr(before, '='))
             break;
     }
@@ -72,21 +78,33 @@ static string_list possible_scripts(struct arena *arena, const struct interprete
 struct python_target {
     char option; /* 'c' for code, 'm' for a module, or 0 for a script */
     const char *value;
-    size_t end; /* the index of the arguments that follow it */
+    size_t end; /* the index of the first argument after it */
 };
 
-/* Its short options can be joined, and so can their values: -um train, -mtrain. */
+/* Parses Python's command line, in which short options can be joined to each other and to their
+ * values, as in `-um train` and `-mtrain`. */
 static struct python_target python_target_in(string_list arguments)
 {
     for (size_t i = 1; i < arguments.count && strcmp(arguments.items[i], "-") != 0; i++) {
         const char *argument = arguments.items[i];
         if (*argument != '-')
             return (struct python_target){0, argument, i + 1};
-        const char *option = argument[1] == '-' ? NULL : strpbrk(argument, "cmWX");
-        i += option ? !option[1] : word_list_has("--check-hash-based-pycs --jit", argument);
-        if (option && strchr("cm", *option) && i < arguments.count)
-            return (struct python_target){*option, option[1] ? option + 1 : arguments.items[i],
-                                          i + 1};
+        if (argument[1] == '-') {
+            if (word_list_has("--check-hash-based-pycs --jit", argument))
+                i++; /* skips the option's value */
+            continue;
+        }
+        const char *option = strpbrk(argument, "cmWX"); /* the short options that take a value */
+        if (!option)
+            continue;
+        const char *value = option + 1;
+        if (!*value) {
+            if (++i == arguments.count)
+                break;
+            value = arguments.items[i];
+        }
+        if (*option == 'c' || *option == 'm')
+            return (struct python_target){*option, value, i + 1};
     }
     return (struct python_target){'c', "", 0};
 }

@@ -1,12 +1,13 @@
-/* Which script an interpreter is running. */
+/* Finds the script that an interpreter is running, from its command line. */
 #pragma once
 
 #include "base/text.h"
 
 bool is_interpreter(const char *executable);
-/* The words of its command line that may name the script, the likeliest last. Empty if it runs
- * none. A relative path starts at the folder, or with NULL at this process's. */
+/* Returns the words of the command line that may name the script, with the likeliest last. The list
+ * is empty if no script is run. Relative paths start at `folder`, or at the current folder if that
+ * is NULL. */
 string_list scripts_of(struct arena *arena, const char *executable, string_list words,
                        const char *folder);
-/* A relative path as seen from the folder, which may be NULL. */
+/* Resolves a relative path against the folder, unless the folder is NULL. */
 const char *path_from(struct arena *arena, const char *folder, const char *path);

@@ -28,10 +28,10 @@ string_list layers_find(struct arena *arena, const struct settings *settings)
     return libraries;
 }
 
-/* Returns why the library cannot be a layer here, or NULL. */
+/* Returns why the library cannot be used as a layer, or NULL if it can. */
 static const char *layer_error(const struct layer *layer)
 {
-    /* It has one pointer to what lies beneath, which would come to point at itself. */
+    /* A layer keeps one pointer to the table beneath it. Loaded twice, it would call itself. */
     for (const struct layer *other = layer->beneath; other; other = other->beneath)
         if (other->library == layer->library)
             return "it is already loaded";
@@ -40,15 +40,16 @@ static const char *layer_error(const struct layer *layer)
     if (!get_info || get_info(CL_LAYER_API_VERSION, sizeof version, &version, NULL) != CL_SUCCESS ||
         version != CL_LAYER_API_VERSION_100)
         return "it does not report version 1.0 of the layer interface";
-    /* A renamed copy of clshim's layer is known by its answer. Other loaders never ask for the
-     * name, so there is ample room for a layer that ignores the size. */
+    /* A renamed copy of clshim's layer is recognized by the name that it reports. The buffer is
+     * large, because other loaders never ask for the name, so a layer may ignore the size
+     * unnoticed. */
     char name[1024] = "";
     get_info(CL_LAYER_NAME, sizeof name - 1, name, NULL);
     return strcmp(name, OWN_LAYER_NAME) == 0 ? OWN_LAYER_IS_NEEDLESS : NULL;
 }
 
-/* Returns why the layer is left out, or NULL. clshim's own is not even opened: `clshim-enable on`
- * registers it for other loaders, and every program would pay for loading it. */
+/* Returns why the layer is left out, or NULL. clshim's own layer is not even opened: `clshim-enable
+ * on` registers it for other loaders, and loading it would slow down every program. */
 static const char *open_layer(struct arena *arena, struct layer *layer, const char *path)
 {
     if (is_clshim_layer(path))

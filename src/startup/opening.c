@@ -13,7 +13,7 @@ static struct facts facts_of_second_build(struct arena *arena, const struct driv
                     text_format(arena, "the same driver is already open: %s", first->real_path));
 }
 
-/* The driver that came earlier and cannot share a process with this one, or NULL. */
+/* Returns an earlier build of this driver that cannot share a process with it, or NULL. */
 static const struct driver *conflicting_build(const struct startup *startup,
                                               const struct driver *driver, const char *soname)
 {
@@ -34,8 +34,8 @@ static const struct driver *driver_with_library(const struct startup *startup,
     return NULL;
 }
 
-/* As it is registered, which is how other loaders open it; unless that name would now lead to
- * another build that is already open. */
+/* Returns the name to pass to the dynamic linker. That is the registered name, as under other
+ * loaders, unless it would now resolve to another build that is already open. */
 static const char *name_to_open(const struct startup *startup, const struct driver *driver)
 {
     const char *name = driver->registrations.items[0].library;
@@ -46,11 +46,13 @@ static const char *name_to_open(const struct startup *startup, const struct driv
 }
 
 /* Functions are bound lazily, as under ocl-icd, since binding all of LLVM at once takes a tenth of
- * a start. There are two exceptions:
- * - Drivers may come from two sources, such as the system and conda. A function that is bound late
- *   could then be found in the other driver's LLVM, so binding at once is tried first.
- * - The probe has just died of an undefined function. The driver then opens only if this program
- *   defines that function. */
+ * the start-up time. There are two exceptions:
+ *
+ * If drivers come from two sources, such as the system and conda, a function that is bound late
+ * could be found in the other driver's LLVM. So binding at once is tried first.
+ *
+ * If the probe has just died of an undefined function, binding at once makes the driver open only
+ * if this program defines that function. */
 static struct open_driver *load(struct arena *arena, const struct startup *startup,
                                 const struct driver_slot *slot, struct facts *facts)
 {
@@ -85,7 +87,7 @@ static struct facts open_driver(struct arena *arena, const struct startup *start
     return facts;
 }
 
-/* A tool takes the probe's answer for what a program would get by opening the driver. */
+/* A tool opens no driver. It uses the probe's facts in place of those that a program would get. */
 static void take_probed_facts(struct arena *arena, const struct startup *startup,
                               struct driver_slot *slot)
 {
@@ -103,7 +105,7 @@ void opening_begin(struct arena *arena, struct startup *startup, struct driver_s
     }
     startup->opening = slot;
     if (slot->open)
-        return; /* by the loader beneath the layer */
+        return; /* the loader beneath the layer has opened it */
     log_line(arena, &startup->settings.log, LOG_DEBUG, "%s: opening", slot->driver->real_path);
     uint64_t start_ms = os_now_ms();
     slot->own_facts = open_driver(arena, startup, slot);

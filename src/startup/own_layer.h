@@ -1,11 +1,11 @@
-/* How clshim's own layer is recognized among the registered ones. */
+/* Recognizes clshim's own layer among the registered layers. */
 #pragma once
 
 #include "base/pattern.h"
 #include "base/text.h"
 #include "os/system.h"
 
-/* Whether this is the layer of any copy of clshim, in either width. Only the name is read. */
+/* Whether the file's name is that of clshim's layer, in any copy and of either word size. */
 static inline bool is_clshim_layer(const char *path)
 {
     return nocase_starts_with(text_file_name(path),

@@ -31,10 +31,12 @@ void probing_open_cache(struct arena *arena, struct startup *startup)
     if (!settings_allow_cache(settings))
         return;
     startup->cache = cache_open(arena, settings, startup->library_path, CACHE_WRITABLE);
-    /* Without a marker, a driver that begins to crash would take one program after another. */
+    /* The cache is used only with a marker. Without one, a driver that has begun to crash would
+     * keep its pass and crash every program. */
     if (startup->cache && startup->user == FOR_PROGRAM) {
         startup->marker = marker_create(arena, startup->cache->folder);
-        startup->cache = startup->marker ? startup->cache : NULL;
+        if (!startup->marker)
+            startup->cache = NULL;
     }
     if (!startup->cache)
         log_line(arena, &settings->log, LOG_INFO,
@@ -51,17 +53,17 @@ void probing_request(struct arena *arena, struct startup *startup, struct driver
         slot->state = TO_PROBE;
 }
 
-/* Under the layer, the program's loader has opened the driver and got its platforms. If the probe
- * fails to do that much, the probe is at fault: it may be waiting for a lock that the program
- * holds.
- */
+/* Whether the program has already got past the stage at which the probe is. Under the layer, the
+ * program's loader has opened the driver and got its platforms. If the probe cannot do the same,
+ * the driver is not to blame: the probe may be waiting for a lock that the program holds. */
 static bool program_got_further(const struct driver_slot *slot)
 {
     const char *stage = slot->probe.reply.stage;
     return slot->open && !(stage && strcmp(stage, STAGE_DEVICES) == 0);
 }
 
-/* Slow cannot be told from hung, so a program waits, as under other loaders, and says what for. */
+/* Warns once about a slow probe. A slow driver looks the same as a hung one, so the program keeps
+ * waiting, as it would under other loaders. */
 static void handle_long_wait(struct arena *arena, const struct startup *startup,
                              struct driver_slot *slot)
 {
@@ -102,7 +104,8 @@ static void record_outcome(struct arena *arena, const struct startup *startup,
 
 static void finish_probe(struct arena *arena, struct startup *startup, struct driver_slot *slot)
 {
-    /* A driver that is killed every time may be the cause itself, as when it uses up the memory. */
+    /* Attempts are limited, because a driver may itself cause each kill, as by using up all
+     * memory. */
     enum { CRASHES_THAT_CONFIRM = 2, MOST_ATTEMPTS = 4 };
     struct facts facts = probe_facts(arena, &startup->prober, &slot->probe);
     if (is_fatal(facts.status) && program_got_further(slot))
@@ -111,11 +114,13 @@ static void finish_probe(struct arena *arena, struct startup *startup, struct dr
     bool failed = !slot->probe.child || (!interrupted && facts.status == DRIVER_CRASHED);
     if (!slot->probe.lingers || slot->probe.outcome != PROBE_ANSWERED)
         probe_stop(&slot->probe);
-    slot->crashes += failed;
+    if (failed)
+        slot->crashes++;
     if ((interrupted || failed) && slot->crashes < CRASHES_THAT_CONFIRM &&
         slot->attempts < MOST_ATTEMPTS) {
         log_line(arena, &startup->settings.log, LOG_DEBUG, "%s: to be probed again, alone: %s",
-                 slot->driver->real_path, *facts.reason ? facts.reason : "the probe was cut short");
+                 slot->driver->real_path,
+                 *facts.reason ? facts.reason : "the probe was interrupted");
         slot->state = TO_PROBE;
         return;
     }
@@ -126,14 +131,15 @@ static void finish_probe(struct arena *arena, struct startup *startup, struct dr
         slot->driver->facts = facts;
 }
 
-/* Any attempt after the first runs alone, in case the others had used up some limit. */
+/* A repeated probe runs alone, in case the other probes had used up some resource. */
 static bool may_start_probe(const struct startup *startup, const struct driver_slot *slot)
 {
     size_t running = 0;
     FOR_EACH (other, startup->slots) {
         if (other->state == PROBING && (other->attempts > 1 || slot->attempts))
             return false;
-        running += other->state == PROBING;
+        if (other->state == PROBING)
+            running++;
     }
     return running < MAX_CHILDREN;
 }
@@ -156,9 +162,11 @@ static void start_probe(struct arena *arena, const struct startup *startup,
 bool probing_step(struct arena *arena, struct startup *startup)
 {
     struct os_child *children[MAX_CHILDREN];
-    size_t running = 0, pending = 0, unfinished = 0;
+    size_t running = 0;
+    bool was_pending = false, is_pending = false;
     FOR_EACH (slot, startup->slots) {
-        pending += slot->state == TO_PROBE || slot->state == PROBING;
+        if (slot->state == TO_PROBE || slot->state == PROBING)
+            was_pending = true;
         if (slot->state == TO_PROBE && may_start_probe(startup, slot))
             start_probe(arena, startup, slot);
         if (slot->state == PROBING && probe_advance(arena, &startup->prober, &slot->probe))
@@ -167,13 +175,14 @@ bool probing_step(struct arena *arena, struct startup *startup)
             handle_long_wait(arena, startup, slot);
             children[running++] = slot->probe.child;
         }
-        unfinished += slot->state == TO_PROBE || slot->state == PROBING;
+        if (slot->state == TO_PROBE || slot->state == PROBING)
+            is_pending = true;
     }
     if (running)
         os_children_wait(children, running);
-    if (pending && !unfinished && startup->cache)
+    if (was_pending && !is_pending && startup->cache)
         cache_prune(arena, startup->cache);
-    return pending;
+    return was_pending;
 }
 
 static void remove_marker(struct arena *scratch, void *startup)

@@ -18,7 +18,8 @@ void startup_configure(struct arena *arena, struct startup *startup, enum env_ac
     const char *library_path = os_own_path(arena);
     *startup = (struct startup){configure_with(arena, this_program(arena), library_path, action),
                                 .library_path = library_path};
-    /* Before any driver runs, since one may not return. Discovery can then add to the list. */
+    /* Log the settings before any driver runs, since a driver may never return. The list of
+     * problems is then cleared, so that only discovery's are logged later. */
     log_settings(arena, &startup->settings);
     startup->settings.problems = (problem_list){0};
 }
@@ -33,13 +34,13 @@ static adapter_list load_adapters(struct arena *arena, struct startup *startup)
     return startup->adapters;
 }
 
-/* Marks a GPU maker's driver as excluded, if the rules hide all that it could offer. */
+/* Marks a GPU maker's driver as excluded, if the rules hide every device that it could offer. */
 static bool exclude_by_gpus(struct arena *arena, struct startup *startup, struct driver *driver)
 {
     const struct rules *rules = &startup->settings.rules;
     if (!rules_may_hide(rules) || !driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
         return false;
-    /* DXGI's list lacks the cards that only compute. */
+    /* DXGI's list cannot be used here, because it lacks compute-only cards. */
     adapter_list all_gpus = os_is_windows ? (adapter_list){0} : load_adapters(arena, startup);
     struct ranked_device why;
     if (!rules_hide_all_it_offers(rules, driver, all_gpus, &why))
@@ -59,7 +60,8 @@ static enum driver_state first_state(struct arena *arena, struct startup *startu
         driver->facts = facts_of(DRIVER_EXCLUDED, explain_rank(arena, &why, rules));
     else if (startup->user == FOR_PROGRAM && driver->facts.status == DRIVER_UNASKED)
         exclude_by_gpus(arena, startup, driver);
-    /* The program's RPATH may lead a bare name to a build that does fit. */
+    /* A bare name is still tried if it has the wrong architecture, because the program's RPATH may
+     * lead to a suitable build. */
     const char *name = driver->registrations.items[0].library;
     bool may_open =
         driver->facts.status == DRIVER_UNASKED ||
@@ -69,8 +71,8 @@ static enum driver_state first_state(struct arena *arena, struct startup *startu
 
 void startup_add_drivers(struct arena *arena, struct startup *startup, driver_list found)
 {
-    /* The preferred ones first, as far as their names tell: some drivers load only ahead of others.
-     */
+    /* Drivers that are probably preferred are opened first, because some drivers load only if they
+     * come before others. */
     ranked_list order = rank_unopened(arena, &found, &startup->settings.rules);
     FOR_EACH (ranked, order) {
         struct driver driver = *ranked->candidate.driver;
@@ -133,7 +135,8 @@ static bool has_gpu(const driver_list *drivers)
     return false;
 }
 
-/* DXGI is slow to load, and sysfs is long on a server. */
+/* Whether ranking needs the system's list of GPUs. The list is read only on demand, because DXGI is
+ * slow to load and a server has many devices in sysfs. */
 static bool needs_adapters(const struct startup *startup)
 {
     const struct rules *rules = &startup->settings.rules;
@@ -144,7 +147,8 @@ static bool needs_adapters(const struct startup *startup)
            (driver_that_starts_threads(&startup->drivers) && has_gpu(&startup->drivers));
 }
 
-/* As bits by enum vendor. A driver that a mask has left with no GPU may offer no platform. */
+/* Returns the makers whose own driver is present, as bits indexed by enum vendor. A driver counts
+ * even with no platform, since a mask variable may have hidden all of its GPUs. */
 static unsigned makers_with_own_driver(const driver_list *drivers)
 {
     unsigned makers = 0;
@@ -184,8 +188,8 @@ static struct driver_slot *first_in(const struct startup *startup, enum driver_s
     return NULL;
 }
 
-/* Not a driver that starts threads: whether that one must list its devices depends on the others'.
- */
+/* Skips a driver that starts threads, since the other drivers' devices decide whether it is
+ * listed. */
 static struct driver_slot *next_to_list(const struct startup *startup)
 {
     FOR_EACH (slot, startup->slots)
@@ -196,9 +200,9 @@ static struct driver_slot *next_to_list(const struct startup *startup)
     return NULL;
 }
 
-/* A tool has asked the drivers that programs leave closed, in order to show their hidden devices.
- * If such a driver has a platform left, such as an empty one, the tool must not show that either.
- * True if the ranking is now out of date. */
+/* Excludes a driver that a program would leave closed. A tool has queried such drivers in order to
+ * show their hidden devices, but must not show a remaining platform of theirs, such as an empty
+ * one. Returns true if the ranking is now out of date. */
 static bool exclude_as_programs_do(struct arena *arena, struct startup *startup)
 {
     FOR_EACH (ranked, startup->ranking.platforms) {
@@ -211,7 +215,8 @@ static bool exclude_as_programs_do(struct arena *arena, struct startup *startup)
     return false;
 }
 
-/* For a program that would get no device. False if no other driver is installed. */
+/* Adds unregistered drivers for a program that would get no device. Returns false if none is
+ * installed. */
 static bool try_unregistered_drivers(struct arena *arena, struct startup *startup)
 {
     driver_list found = discover_unregistered(arena, &startup->settings, &startup->drivers, false);
@@ -219,7 +224,7 @@ static bool try_unregistered_drivers(struct arena *arena, struct startup *startu
         return false;
     struct driver_slot *unlisted = first_in(startup, TO_LIST);
     if (unlisted) {
-        opening_list(arena, startup, unlisted); /* it may have a device after all */
+        opening_list(arena, startup, unlisted); /* this driver may have a device after all */
         return true;
     }
     startup->may_add_drivers = false;
@@ -228,7 +233,8 @@ static bool try_unregistered_drivers(struct arena *arena, struct startup *startu
     return true;
 }
 
-/* With all other drivers listed: false if the ranking that this makes is final. */
+/* Ranks the drivers, and takes any further step that the result calls for. Returns false if the
+ * ranking is final. */
 static bool rank_and_review(struct arena *arena, struct startup *startup)
 {
     startup_rank(arena, startup);

@@ -1,4 +1,4 @@
-/* What start-up works on. Nothing changes it once start-up is over. */
+/* The state of start-up. Nothing changes it once start-up is over. */
 #pragma once
 
 #include "driver/open.h"
@@ -6,48 +6,50 @@
 #include "probe/cache.h"
 #include "probe/probe.h"
 
-/* What is next for a driver, which goes through these in order. Start-up goes by this alone; the
- * status in the driver's facts is for reports. */
+/* The next thing to do with a driver, which goes through these states in order. Start-up is driven
+ * by this state alone. The status in the driver's facts is only for reports. */
 enum driver_state {
     TO_PROBE,
     PROBING,
     TO_OPEN,
-    TO_LIST,  /* it is open, and its facts lack the devices */
+    TO_LIST,  /* it is open, but its devices are not listed yet */
     READY,    /* its facts are complete */
-    LEFT_OUT, /* by a rule or for a fault, from any of the other states */
+    LEFT_OUT, /* a rule or a failure has excluded it, from any other state */
 };
 
-/* A driver's part in this process. */
+/* The state of one driver in this process. */
 struct driver_slot {
     struct driver *driver;
     enum driver_state state;
     struct open_driver *open; /* NULL unless it is loaded */
-    struct facts own_facts;   /* what it has said in this process, as far as its platforms */
+    struct facts own_facts;   /* what it has reported in this process, without its devices */
 
     struct probe probe;
-    struct facts probed_facts; /* DRIVER_UNASKED unless a probe has told something at this start */
+    struct facts probed_facts; /* DRIVER_UNASKED unless a probe gave a result in this start-up */
     unsigned attempts, crashes;
     bool wait_is_logged;
 };
 
-/* Whom start-up is for. A tool must outlive any driver, and show the hidden ones too. So it probes
- * every driver at each run, and ranks by the probes' answers. */
+/* Whether start-up runs for a program or for one of clshim's tools. A tool must survive any driver,
+ * and must show hidden ones too. So it probes every driver in each run, and ranks by the probes'
+ * facts. */
 enum startup_user { FOR_PROGRAM, FOR_TOOL };
 
 struct startup {
-    /* The caller sets these three. */
+    /* The caller sets these three fields. */
     struct settings settings;
-    const char *library_path; /* the helper is beside it; may be NULL */
+    const char *library_path; /* clshim's library, with the helper beside it; may be NULL */
     enum startup_user user;
 
     driver_list drivers;            /* in the order in which they are opened */
-    LIST(struct driver_slot) slots; /* at the same indexes */
+    LIST(struct driver_slot) slots; /* one for each driver, at the same index */
     struct prober prober;
-    const char *why_unprotected; /* NULL if there is a probe */
+    const char *why_unprotected; /* why drivers are not probed; NULL if they are */
     struct cache *cache;         /* may be NULL */
-    const char *marker;          /* this process's, while it is there; or NULL */
-    struct driver_slot *opening; /* the one that is half open, or NULL */
-    bool may_add_drivers;        /* unregistered ones, if the program would get no device */
+    const char *marker;          /* the path of this process's marker, or NULL */
+    struct driver_slot *opening; /* the driver between opening_begin and opening_finish, or NULL */
+    /* Unregistered drivers are tried if the program would get no device. */
+    bool may_add_drivers;
     bool has_adapters;
     adapter_list adapters;
     candidate_list candidates;
@@ -60,7 +62,7 @@ static inline struct driver_slot *slot_of(const struct startup *startup,
     return &startup->slots.items[driver - startup->drivers.items];
 }
 
-/* Whether devices are asked about their memory even where that is costly. */
+/* Whether devices are asked about their memory, even under a driver where that is slow. */
 static inline bool startup_needs_memory(const struct startup *startup)
 {
     return startup->user == FOR_TOOL || rules_need_memory(&startup->settings.rules);

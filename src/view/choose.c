@@ -9,7 +9,8 @@ static bool is_of_type(const struct device *device, cl_device_type type)
     return device->type & type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT;
 }
 
-/* The first visible device; but OpenCL allows a custom one only where there is no other. */
+/* Returns the first visible device. OpenCL allows a custom device as the default only if there is
+ * no other. */
 static const size_t *default_device(const struct device_set *set)
 {
     enum { ORDINARY = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR };
@@ -27,7 +28,8 @@ static cl_int choose_from_set(const struct device_set *set, cl_device_type type,
     const size_t *default_index = wants_default ? default_device(set) : NULL;
     size_t count_in_driver = 0, previous = 0;
     FOR_EACH (device, set->devices)
-        count_in_driver += is_of_type(device, type);
+        if (is_of_type(device, type))
+            count_in_driver++;
 
     cl_int status = CL_DEVICE_NOT_FOUND;
     choice->count = 0;
@@ -51,7 +53,8 @@ static cl_int choose_from_set(const struct device_set *set, cl_device_type type,
 cl_int choose_by_type(const struct view *view, cl_platform_id platform, cl_device_type type,
                       bool available_only, struct device_choice *choice)
 {
-    /* A type that we do not know may be the driver's own, but must not reveal what is hidden. */
+    /* An unknown type may be the driver's own extension. The driver answers for it, unless that
+     * could reveal a hidden device. */
     bool known_type =
         type && (type < 2 * CL_DEVICE_TYPE_CUSTOM || (uint32_t)type == CL_DEVICE_TYPE_ALL);
     struct visible_platform *visible = view ? view_find(view, platform) : NULL;

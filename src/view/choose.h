@@ -1,4 +1,4 @@
-/* Which of the visible devices a type means. */
+/* Chooses the visible devices that match a cl_device_type. */
 #pragma once
 
 #include "view/view.h"
@@ -6,14 +6,15 @@
 struct device_choice {
     cl_uint count;
     cl_device_id devices[MAX_DEVICES];
-    bool same_devices, same_order; /* as in the driver's own answer */
+    bool same_devices, same_order; /* whether the driver's own answer would be the same */
 };
 
-/* Not an OpenCL code: the rules have no say, and the call is the driver's to answer. */
+/* This result is not an OpenCL code. It means that the rules do not apply, and that the caller must
+ * forward the call to the driver. */
 enum { ASK_THE_DRIVER = 1 };
 
-/* Without a view, or for a platform that is not in it, the driver is to be asked. */
+/* Returns ASK_THE_DRIVER if the view is NULL, or if the platform is not in it. */
 cl_int choose_by_type(const struct view *view, cl_platform_id platform, cl_device_type type,
                       bool available_only, struct device_choice *choice);
-/* False for a device that is hidden, or is another platform's. */
+/* Returns false for a device that is hidden, or that belongs to another platform. */
 bool view_allows(const struct view *view, cl_platform_id platform, cl_device_id device);

@@ -33,7 +33,8 @@ driver_list current_drivers(struct arena *arena, const struct view *view, bool t
     FOR_EACH (visible, view->platforms) {
         const struct device_set *set = current_set(visible);
         struct platform *platform = platform_in(drivers, view, visible);
-        platform->devices = set ? set->devices : platform->devices;
+        if (set)
+            platform->devices = set->devices;
         LIST_UNSHARE(arena, platform->devices);
         if (thorough)
             driver_query_memory(arena, &visible->open, platform->devices);
@@ -53,7 +54,7 @@ void device_sets_begin(struct arena *arena, const struct view *view)
 {
     for (size_t i = 0; i < view->platforms.count; i++) {
         struct visible_platform *platform = &view->platforms.items[i];
-        /* Where memory is costly, fill_set decides whether to ask about it. */
+        /* If querying memory is slow, fill_set decides later whether to do it. */
         if (platform->slot->state != READY || platform->open.memory_is_costly)
             continue;
         const struct ranked_platform *ranked_platform = &view->startup->ranking.platforms.items[i];
@@ -71,7 +72,8 @@ void device_sets_begin(struct arena *arena, const struct view *view)
     }
 }
 
-/* One call's work. All that it allocates but the set is scratch. */
+/* The state of one call of device_set_get. All that it allocates is temporary, except the new
+ * set. */
 struct set_update {
     const struct view *view;
     struct visible_platform *platform;
@@ -99,7 +101,8 @@ static enum prior_answer prior_answer_for(const struct device_set *set, const st
     return NOT_ANSWERED;
 }
 
-/* Among all the other devices, since a rule such as `best` or `duplicate` depends on them. */
+/* Ranks the new set together with all other devices, since `best` and `duplicate` depend on
+ * them. */
 static void rank_set(struct arena *scratch, void *context)
 {
     const struct set_update *update = context;
@@ -108,7 +111,7 @@ static void rank_set(struct arena *scratch, void *context)
     driver_list drivers = current_drivers(scratch, view, false);
     struct platform *own = platform_in(drivers, view, update->platform);
     own->devices = set->devices;
-    /* On Linux, start-up reads the system's list only if it has met a GPU. */
+    /* On Linux, start-up reads the system's list of GPUs only if some driver offered a GPU. */
     adapter_list adapters = view->startup->adapters;
     if (!view->startup->has_adapters && !os_is_windows && any_is_gpu(set->devices))
         adapters = os_adapters(scratch, true);
@@ -135,9 +138,11 @@ static void fill_set(struct arena *arena, void *context)
     size_t gpus = 0;
     FOR_EACH (device, set->devices) {
         device->prior_answer = prior_answer_for(set->previous, device);
-        gpus += (device->type & TYPE_GPU) && !is_software_vendor(device->vendor_id);
+        if ((device->type & TYPE_GPU) && !is_software_vendor(device->vendor_id))
+            gpus++;
     }
-    /* With no rule too, the kind decides which GPU of the first platform a program gets. */
+    /* The memory decides a GPU's kind. That matters even without rules, since the kind decides
+     * which GPU of the first platform a program gets. */
     if (rules_need_memory(&update->view->settings->rules) ||
         (gpus > 1 && platform == update->view->platforms.items))
         driver_query_memory(arena, &platform->open, set->devices);
@@ -151,11 +156,12 @@ static void free_set(struct device_set *set)
     free(set);
 }
 
-/* A set is not in its own arena, or a leak checker would find no pointer to any block's start. */
+/* A set is allocated with calloc and not in its own arena, or a leak checker would find no pointer
+ * to the start of any block. */
 static void publish_set(struct arena *scratch, struct set_update *update)
 {
-    struct device_set *current;
-    while (current = current_set(update->platform), !has_handles(current, &update->handles)) {
+    struct device_set *current = current_set(update->platform);
+    while (!has_handles(current, &update->handles)) {
         struct device_set *set = update->set = calloc(1, sizeof *set);
         if (!set)
             arena_exhausted(scratch);
@@ -167,12 +173,13 @@ static void publish_set(struct arena *scratch, struct set_update *update)
             free_set(set);
         if (!built)
             arena_exhausted(scratch);
+        current = current_set(update->platform);
     }
     update->set = current;
 }
 
-/* The listing that start-up has put off is still a part of the driver's start, so it has a marker
- * too. PoCL opens files there itself, but a sandbox may allow it less than a marker needs. */
+/* A deferred first listing is still part of starting the driver, so it has a marker too. The marker
+ * is skipped in a sandbox, which may let PoCL read files but forbid creating one. */
 static void update_set(struct arena *scratch, void *context)
 {
     struct set_update *update = context;
@@ -188,19 +195,18 @@ static void update_set(struct arena *scratch, void *context)
         os_remove(scratch, marker);
 }
 
-/* True for the one call that is to make the listing that start-up has put off.
+/* Returns true for the one call that is to do the first listing, if start-up deferred it.
  *
- * PoCL fails if a second thread asks during its first listing, so other threads pause for that. The
- * pause has a limit, since the driver may be waiting for something that they hold; they then ask
- * the driver, as under the Khronos loader. A call from the driver itself, or in a forked child,
- * does not pause. */
+ * PoCL fails if a second thread calls during its first listing, so other threads wait. The wait has
+ * a limit, since the driver may need a lock that they hold. After that they call the driver, as
+ * under the Khronos loader. A call from the driver itself, or in a forked child, does not wait. */
 static bool claim_first_listing(struct visible_platform *platform)
 {
     enum { PAUSE_MS = 1, LONGEST_PAUSE_MS = 30000 };
     if (platform->devices || platform->slot->state == READY)
         return false;
     /* A plugin's constructor that is running now may be about to list devices too. It must go
-     * first, or it would wait for the driver while the driver waits for the linker. */
+     * first, or it would wait for the driver while the driver waits for the linker's lock. */
     os_await_linker();
     struct stopwatch stopwatch = {0};
     while (!platform->devices && stopwatch_read_ms(&stopwatch) < LONGEST_PAUSE_MS) {
@@ -220,7 +226,7 @@ static bool claim_first_listing(struct visible_platform *platform)
 cl_int device_set_get(const struct view *view, struct visible_platform *platform,
                       const struct device_set **set)
 {
-    struct set_update update; /* not zeroed: it is large, and programs repeat this call */
+    struct set_update update; /* not zeroed, because it is large and programs repeat this call */
     update.view = view;
     update.platform = platform;
     update.is_first = claim_first_listing(platform);

@@ -35,7 +35,8 @@ static void select_devices(struct arena *scratch, void *context)
         cl_int status = device_set_get(view, &view->platforms.items[i], &sets[i]);
         if (status == CL_OUT_OF_HOST_MEMORY)
             arena_exhausted(scratch);
-        sets[i] = status == CL_SUCCESS ? sets[i] : NULL;
+        if (status != CL_SUCCESS)
+            sets[i] = NULL;
     }
     driver_list drivers = current_drivers(scratch, view, rules_need_memory(&wanted));
     candidate_list candidates = identify(scratch, &drivers, os_adapters(scratch, true));
@@ -86,13 +87,18 @@ static void answer_request(struct arena *scratch, void *context)
         current_drivers(scratch, request->view, request->name == CL_DEVICE_KIND_CLSHIM);
     candidate_list all = identify(scratch, &drivers, os_adapters(scratch, true));
     const struct candidate *device = candidate_with(all, request->device);
-    const char *text = !device                                     ? NULL
-                       : request->name == CL_DEVICE_KIND_CLSHIM    ? kind_word(device->kind)
-                       : request->name == CL_DEVICE_PRODUCT_CLSHIM ? device->product
-                       : request->name == CL_DEVICE_SELECTOR_CLSHIM
-                           ? unique_selector(scratch, &drivers, all, device)
-                           : NULL;
-    request->status = device ? CL_INVALID_VALUE : CL_INVALID_DEVICE;
+    if (!device) {
+        request->status = CL_INVALID_DEVICE;
+        return;
+    }
+    const char *text = NULL;
+    if (request->name == CL_DEVICE_KIND_CLSHIM)
+        text = kind_word(device->kind);
+    else if (request->name == CL_DEVICE_PRODUCT_CLSHIM)
+        text = device->product;
+    else if (request->name == CL_DEVICE_SELECTOR_CLSHIM)
+        text = unique_selector(scratch, &drivers, all, device);
+    request->status = CL_INVALID_VALUE;
     if (text)
         request->status =
             give_info(text, strlen(text) + 1, request->size, request->value, request->size_ret);

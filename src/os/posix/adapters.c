@@ -1,4 +1,4 @@
-/* The GPUs in sysfs. None of these files wakes one that is asleep. */
+/* Lists the GPUs from sysfs. Reading these files does not wake a GPU that is suspended. */
 #include "base/map.h"
 #include "base/pattern.h"
 #include "os/files.h"
@@ -18,7 +18,7 @@ uint32_t read_pci_number(struct arena *arena, const char *folder, const char *na
     return (uint32_t)strtoul(read_kernel_file(arena, path_join(arena, folder, name)), NULL, 0);
 }
 
-/* In sysfs, a DRM node's name holds its minor number. */
+/* In sysfs, the name of a DRM node contains its minor number. */
 static void add_node_numbers(struct arena *arena, const char *folder, struct adapter *adapter)
 {
     string_list nodes = os_list_folder(arena, path_join(arena, folder, "drm"), "");
@@ -38,8 +38,8 @@ static struct adapter *with_minor(const struct map *by_minor, uint32_t number)
     return adapter ? *adapter : NULL;
 }
 
-/* The GPU of a file under /dev/dri, and the file's minor number. A container may be given a node
- * under another's name, so a device goes by its number. */
+/* Returns the GPU to which a file under /dev/dri belongs, and the file's minor number. A container
+ * may get a node under a different name, so a device file is identified by its number. */
 static struct adapter *owner_of_node(const struct map *by_minor, const char *path, uint32_t *number)
 {
     struct stat status;
@@ -54,7 +54,8 @@ static struct adapter *owner_of_node(const struct map *by_minor, const char *pat
                                                                     : NULL;
 }
 
-/* libdrm lists the GPUs in the order in which readdir first gives a node of each. */
+/* Adds each GPU's files in /dev/dri, and its position in libdrm's list. libdrm orders the GPUs by
+ * the first node of each that readdir returns. */
 static void add_nodes(struct arena *arena, const struct map *by_minor)
 {
     uint32_t position = 0, number;
@@ -82,7 +83,7 @@ static void add_nodes(struct arena *arena, const struct map *by_minor)
     }
 }
 
-/* From the topology of AMD's compute driver, where 90012 stands for gfx90c. */
+/* Reads each AMD GPU's ISA from the topology of the kfd driver, where 90012 stands for gfx90c. */
 static void add_isas(struct arena *arena, const struct map *by_minor)
 {
     string_list nodes = os_list_folder(arena, "/sys/class/kfd/kfd/topology/nodes", "");
@@ -112,8 +113,8 @@ static void add_node_details(struct arena *arena, adapter_list adapters)
     add_isas(arena, &by_minor);
 }
 
-/* Whether a GPU with no render node is kept for a virtual machine: it is bound to a stub, or is a
- * virtual function. No driver here can offer it. */
+/* Whether a GPU with no render node is reserved for a virtual machine, which means that it is bound
+ * to a stub driver or is a virtual function. No OpenCL driver on the host can offer it. */
 static bool is_reserved_for_vm(struct arena *arena, const char *folder)
 {
     char target[256] = "";
@@ -124,7 +125,8 @@ static bool is_reserved_for_vm(struct arena *arena, const char *folder)
            strcmp(driver, "pciback") == 0 || access(path_join(arena, folder, "physfn"), F_OK) == 0;
 }
 
-/* A vendor's line is followed by its devices', such as "\t56a0  DG2 [Arc A770]". */
+/* Finds the product name in pci.ids. There, a vendor's line is followed by a line for each of its
+ * devices, such as "\t56a0  DG2 [Arc A770]". */
 static const char *product_in(struct arena *arena, const char *ids, const struct adapter *adapter)
 {
     const char *device = text_format(arena, "\n\t%04x  ", adapter->device_id);
@@ -141,7 +143,8 @@ static void add_products(struct arena *arena, adapter_list adapters)
 {
     enum { MOST_KIB = 8192 };
     const char *ids = os_read_file(arena, "/usr/share/misc/pci.ids", MOST_KIB).bytes;
-    ids = ids ? ids : os_read_file(arena, "/usr/share/hwdata/pci.ids", MOST_KIB).bytes;
+    if (!ids)
+        ids = os_read_file(arena, "/usr/share/hwdata/pci.ids", MOST_KIB).bytes;
     struct map by_id = {0};
     for (size_t i = 0; ids && i < adapters.count; i++) {
         struct adapter *adapter = &adapters.items[i];

@@ -1,3 +1,4 @@
+/* Implements os/ancestors.h by reading /proc. */
 #include "os/ancestors.h"
 
 #include "os/files.h"
@@ -8,7 +9,7 @@ static const char *proc_path(struct arena *arena, unsigned long id, const char *
     return id ? text_format(arena, "/proc/%lu/%s", id, name) : path_join(arena, "/proc/self", name);
 }
 
-/* From /proc and not from getppid, since /proc may belong to another PID namespace. */
+/* Reads /proc instead of calling getppid, since /proc may belong to another PID namespace. */
 static unsigned long parent_of(struct arena *arena, unsigned long id)
 {
     return number_after(read_kernel_file(arena, proc_path(arena, id, "status")), "\nPPid:");

@@ -1,3 +1,4 @@
+/* Implements os/child.h with posix_spawn and a pipe. */
 #include "os/child.h"
 
 #include "os/files.h"
@@ -18,7 +19,7 @@ struct os_child {
     pid_t pid;
     int reply;
     bool has_replied, at_end_of_reply, ended;
-    bool status_known; /* not if the program ignores SIGCHLD, or reaps every child */
+    bool status_known; /* false if the program ignores SIGCHLD, or reaps every child itself */
     int status;
 };
 
@@ -59,13 +60,15 @@ static bool spawn(pid_t *pid, char *const *arguments, char *const *variables, in
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
-    /* The pipe goes first: in a program that closed stdin, it is one of the three. */
+    /* The pipe is duplicated first, because its descriptor may be 0, 1 or 2 in a program that has
+     * closed those. */
     bool ready = posix_spawn_file_actions_adddup2(&actions, reply, REPLY_DESCRIPTOR) == 0;
     for (int standard = STDIN_FILENO; ready && standard <= STDERR_FILENO; standard++)
         ready = posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0) == 0;
-    /* Signals that are meant for the job stay blocked until the helper handles them. It leaves the
-     * job's process group by itself, after its exec. If it left here, a stop that came at that
-     * moment would hold it where no shell can continue it, and posix_spawn would wait for ever. */
+    /* Signals for the program's job stay blocked until the helper has set up its handlers. The
+     * helper leaves the job's process group itself, after exec. If posix_spawn did that, a stop
+     * signal at that moment would stop the child where no shell can continue it, and posix_spawn
+     * would never return. */
     sigset_t blocked = job_signals();
     bool started = ready && posix_spawnattr_setsigmask(&attributes, &blocked) == 0 &&
                    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK) == 0 &&
@@ -77,12 +80,14 @@ static bool spawn(pid_t *pid, char *const *arguments, char *const *variables, in
 
 static char **helper_environment(struct arena *arena, string_list inherited)
 {
-    /* A preloaded library may call the loader before the helper's main. */
+    /* A preloaded library may call the loader before the helper's main. Give that call no
+     * drivers. */
     string_list variables = text_split(arena, "CLSHIM_HIDE=driver:* CLSHIM_LOG=off", " ");
     const char *sanitizer = sanitizer_runtime(arena),
                *preloaded = variable_in(inherited, "LD_PRELOAD");
     if (sanitizer) {
-        /* The program's own options may allow what ASan reports, so a report is no crash. */
+        /* The program's own options may suppress what ASan reports, so a report must not count as a
+         * crash of the driver. */
         const char *options = "detect_leaks=0:abort_on_error=0:handle_segv=0:handle_sigbus=0";
         *LIST_ADD(arena, variables) =
             text_format(arena, "LSAN_OPTIONS=%s:exitcode=%d", options, EXIT_HELPER_FAILED);
@@ -120,7 +125,8 @@ struct os_child *os_child_start(struct arena *arena, string_list arguments,
     return started ? child : NULL;
 }
 
-/* A pipe does not tell of an exit while something that the driver started holds it open. */
+/* Polls with a short timeout, because the pipe does not signal the child's exit if a process that
+ * the driver started still holds it open. */
 void os_children_wait(struct os_child *const *children, size_t count)
 {
     struct pollfd pipes[MAX_CHILDREN];
@@ -130,7 +136,8 @@ void os_children_wait(struct os_child *const *children, size_t count)
                                    .events = POLLIN};
         if (children[i]->at_end_of_reply)
             milliseconds = 1;
-        /* If the job was stopped just as the child left its group, nobody else continues it. */
+        /* If the job was stopped just as the child left the process group, nothing else would
+         * continue the child. */
         if (!children[i]->has_replied)
             kill(children[i]->pid, SIGCONT);
     }
@@ -166,7 +173,7 @@ static void sample_threads(struct arena *scratch, void *context)
     const char *folder = text_format(scratch, "/proc/%ld/task", (long)sample->pid);
     string_list threads = os_list_folder(scratch, folder, "");
     FOR_EACH (thread, threads) {
-        /* "ID (NAME) STATE ..." */
+        /* The file's format is "ID (NAME) STATE ...". */
         const char *state =
             strrchr(read_kernel_file(scratch, path_join(scratch, *thread, "stat")), ')');
         sample->activity.runnable |= state && state[2] == 'R';
@@ -187,7 +194,8 @@ struct child_activity os_child_activity(const struct os_child *child)
 
 void os_child_stop(struct os_child *child)
 {
-    /* A process that is stuck in a kernel driver outlasts even SIGKILL. */
+    /* The wait has a limit, since a process that is stuck in a kernel driver survives even
+     * SIGKILL. */
     enum { KILL_TIMEOUT_MS = 5000 };
     close(child->reply);
     if (os_child_has_ended(child))
@@ -199,7 +207,7 @@ void os_child_stop(struct os_child *child)
         os_sleep_ms(1);
 }
 
-/* NULL unless a process gets this signal for what it did itself. */
+/* Returns the name of a signal that a process causes by its own fault, or NULL for any other. */
 static const char *fault_name(int signal)
 {
     static const char *const names[NSIG] = {
@@ -216,10 +224,11 @@ enum child_end os_child_end(const struct os_child *child)
     if (WIFEXITED(child->status))
         return WEXITSTATUS(child->status) == EXIT_HELPER_FAILED ? CHILD_INCONCLUSIVE : CHILD_FAILED;
     int signal = WTERMSIG(child->status);
-    /* The child inherits an ignored signal, but not a handler or this thread's mask. */
+    /* This process may survive a signal that killed the child, since a child inherits neither the
+     * handlers nor this thread's signal mask. */
     struct sigaction own = {.sa_handler = SIG_DFL};
     sigaction(signal, NULL, &own);
-    /* A handler for SIGSYS answers in place of a system call that a sandbox has trapped. */
+    /* A program's SIGSYS handler may emulate the system calls that its sandbox traps. */
     if (signal == SIGSYS && own.sa_handler != SIG_DFL && own.sa_handler != SIG_IGN)
         return CHILD_INCONCLUSIVE;
     if (fault_name(signal))

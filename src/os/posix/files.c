@@ -1,3 +1,4 @@
+/* Implements os/files.h, and the helpers of posix.h that read files. */
 #include "os/files.h"
 
 #include "base/hash.h"
@@ -57,7 +58,7 @@ static struct file_bytes failure(struct arena *arena)
     return (struct file_bytes){.error = text_copy(arena, strerror(errno))};
 }
 
-/* To its end, since a file in /proc or /sys does not tell its size. */
+/* Reads until end of file, since files in /proc and /sys do not report their size. */
 static struct file_bytes read_all(struct arena *arena, const char *path, size_t limit)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
@@ -67,21 +68,27 @@ static struct file_bytes read_all(struct arena *arena, const char *path, size_t 
     arena_defer(arena, &closing, close_descriptor, (void *)(intptr_t)descriptor);
     struct buffer bytes = {0};
     char chunk[4096];
-    ssize_t count = 0;
-    do {
-        buffer_add(arena, &bytes, chunk, count > 0 ? (size_t)count : 0);
-        count = read(descriptor, chunk, sizeof chunk);
-    } while (count > 0 ? bytes.size + (size_t)count <= limit * 1024 : count < 0 && errno == EINTR);
-    struct file_bytes file = count < 0 ? failure(arena)
-                             : count   ? file_too_large(arena, limit)
-                                       : (struct file_bytes){bytes.bytes, bytes.size, NULL};
+    ssize_t count;
+    buffer_add(arena, &bytes, "", 0); /* an empty file gives "", not NULL */
+    while ((count = read(descriptor, chunk, sizeof chunk)) != 0) {
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0 || bytes.size + (size_t)count > limit * 1024)
+            break;
+        buffer_add(arena, &bytes, chunk, (size_t)count);
+    }
+    struct file_bytes file = {bytes.bytes, bytes.size, NULL};
+    if (count < 0)
+        file = failure(arena);
+    else if (count > 0)
+        file = file_too_large(arena, limit);
     arena_run_deferred(arena, &closing);
     return file;
 }
 
 struct file_bytes os_read_file(struct arena *arena, const char *path, size_t limit)
 {
-    /* Look before opening: that alone can set a device going. */
+    /* Check the type before opening, because merely opening a device can have side effects. */
     struct stat status;
     if (stat(path, &status) != 0)
         return failure(arena);
@@ -134,7 +141,7 @@ const char *os_append_to_file(struct arena *arena, const char *path, const char 
         open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
     if (descriptor < 0)
         return failure(arena).error;
-    /* To write past `ulimit -f` is to be killed by a signal. */
+    /* Check `ulimit -f` first, because a write past that limit kills the process with SIGXFSZ. */
     struct rlimit limit = {0};
     struct stat status = {0};
     getrlimit(RLIMIT_FSIZE, &limit);

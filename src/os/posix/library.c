@@ -1,3 +1,4 @@
+/* Implements the loading functions of os/library.h. search.c has those that find a library. */
 #include "os/library.h"
 
 #include "base/pattern.h"
@@ -31,7 +32,7 @@ static any_function find(void *scope, const char *name)
 {
     void *address = dlsym(scope, name);
     if (!address)
-        dlerror(); /* or the program would find our error as its own */
+        dlerror(); /* clears the error, which the program would otherwise take for its own */
     return function_from(address);
 }
 
@@ -47,7 +48,7 @@ any_function os_global_function(const char *name)
 
 bool os_loader_is_global(void)
 {
-    /* Not RTLD_DEFAULT, which also looks in the library that asks. */
+    /* RTLD_DEFAULT would not do, because it also searches the calling library. */
     void *program = dlopen(NULL, RTLD_LAZY);
     bool found = program && find(program, "clGetPlatformIDs");
     if (program)
@@ -67,13 +68,14 @@ const char *os_library_soname(struct os_library *library)
         if (entry->d_tag == DT_SONAME)
             offset = entry->d_un.d_val;
     }
-    /* glibc has relocated the entry, on most processors; musl leaves it an offset. */
+    /* On most processors, glibc has relocated this entry. musl leaves it as an offset. */
     if (strings < map->l_addr)
         strings += map->l_addr;
     return offset ? (const char *)(strings + offset) : "";
 }
 
-/* Python's wheels rename the loader that they bundle, as in libOpenCL-0123abcd.so.1. */
+/* Accepts a hash in the name, since Python wheels rename a bundled loader to something like
+ * libOpenCL-0123abcd.so.1. */
 bool os_library_has_loader_name(struct os_library *library)
 {
     const char *name = os_library_soname(library);
@@ -100,7 +102,7 @@ bool os_is_own_function(any_function function)
 
 void os_await_linker(void)
 {
-    dladdr(&own_header, &(Dl_info){0}); /* takes the same lock as dlopen */
+    dladdr(&own_header, &(Dl_info){0}); /* dladdr takes the same lock as dlopen */
 }
 
 void os_pin_library_holding(const void *address)

@@ -1,3 +1,4 @@
+/* Implements os/memory.h. */
 #include "os/memory.h"
 
 #include <errno.h>
@@ -6,8 +7,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* To wait on a futex, the kernel reads it, and reports a fault as EFAULT. Unlike the other calls
- * that do so, this one needs no descriptor, and sandboxes and emulators must allow it. */
+/* Tests the address with a futex wait, for which the kernel reads it and reports a fault as EFAULT.
+ * Unlike other calls that do so, this one needs no descriptor, and every sandbox and emulator has
+ * to allow it. */
 static bool is_readable(const void *address)
 {
     enum { WAIT_PRIVATE = 128, UNLIKELY_VALUE = 1 };
@@ -28,7 +30,7 @@ static int has_code_at(struct dl_phdr_info *library, size_t size, void *address)
     return false;
 }
 
-/* The word may lie past the end of its object, which is the point. */
+/* ASan is off here, because the word may deliberately lie past the end of the driver's table. */
 __attribute__((no_sanitize("address"))) any_function os_function_at(const any_function *word)
 {
     any_function function = is_readable(word) ? *word : NULL;

@@ -1,3 +1,4 @@
+/* Implements os/process.h. */
 #include "os/process.h"
 
 #include "base/pattern.h"
@@ -57,7 +58,7 @@ string_list os_environment_as_linked(struct arena *arena)
 {
     string_list current = os_environment(arena), variables = {0};
     struct file_bytes file = os_read_file(arena, "/proc/self/environ", KERNEL_FILE_KIB);
-    /* A program that sets its title for `ps` writes over the first environment. */
+    /* A program that sets its title for `ps` overwrites its initial environment. */
     if (!file.bytes || (file.size && !strchr(file.bytes, '=')))
         return current;
     string_list first = strings_in(arena, file);
@@ -76,9 +77,9 @@ bool os_has_variable(struct arena *arena, const char *name)
     return getenv(name) != NULL;
 }
 
-/* setenv may free the array that another thread's getenv is reading. So the old array stays as it
- * is, and a complete new one takes its place. That one is never freed, since it must outlast this
- * library. */
+/* setenv is not used, because it may free the array that another thread's getenv is reading. The
+ * old array is left alone, and a complete new one replaces it. The new array is never freed, since
+ * it must outlive this library. */
 void os_add_variables(struct arena *arena, string_list variables)
 {
     if (!variables.count)
@@ -87,7 +88,7 @@ void os_add_variables(struct arena *arena, string_list variables)
     size_t count = old.count + variables.count, size = (count + 1) * sizeof(char *);
     FOR_EACH (variable, variables)
         size += strlen(*variable) + 1;
-    /* Not from malloc: a leak checker would report it once the program's setenv replaces it. */
+    /* With malloc, a leak checker would report the array once the program's setenv replaces it. */
     char **array = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (array == MAP_FAILED)
         arena_exhausted(arena);
@@ -101,7 +102,8 @@ void os_add_variables(struct arena *arena, string_list variables)
     __atomic_store_n(&environ, array, __ATOMIC_RELEASE);
 }
 
-/* The file may have been replaced since, by an upgrade. */
+/* Strips the " (deleted)" that the kernel appends if the file has been replaced, as by an
+ * upgrade. */
 const char *read_proc_link(struct arena *arena, const char *link)
 {
     char path[PATH_MAX] = "";
@@ -111,7 +113,7 @@ const char *read_proc_link(struct arena *arena, const char *link)
     return text_format(arena, "%.*s", (int)(strlen(path) - suffix_length), path);
 }
 
-/* There may be no /proc. */
+/* Falls back to the path that was given to exec, because /proc may not be mounted. */
 const char *os_program_path(struct arena *arena)
 {
     const char *path = read_proc_link(arena, "/proc/self/exe");
@@ -125,7 +127,8 @@ const char *os_started_path(void)
 
 static char own_path[PATH_MAX];
 
-/* As it is loaded: the name may be relative to a folder that the program then leaves. */
+/* Resolves the path at load time, because it may be relative and the program may change
+ * directory. */
 __attribute__((constructor)) static void find_own_path(void)
 {
     Dl_info library;
@@ -136,7 +139,7 @@ __attribute__((constructor)) static void find_own_path(void)
 const char *os_own_path(struct arena *arena)
 {
     (void)arena;
-    find_own_path(); /* another library's constructor may call us before ours has run */
+    find_own_path(); /* another library's constructor may call OpenCL before this one has run */
     return *own_path ? own_path : NULL;
 }
 
@@ -150,7 +153,8 @@ unsigned long os_process_id(void)
     return (unsigned long)getpid();
 }
 
-/* If stderr is a pipe that nobody reads, the signal that follows must not end the program. */
+/* SIGPIPE is blocked during the write, so that a closed pipe on stderr does not kill the
+ * program. */
 void os_write_error(struct arena *arena, const char *line)
 {
     (void)arena;

@@ -1,6 +1,6 @@
-/* Whether this thread has a seccomp filter of its own. Such a filter may end the process at a fork,
- * or at any other call that the program itself never makes. A filter that the first process has too
- * is a container's, and those allow what ordinary programs do. */
+/* Detects whether this thread has a seccomp filter of its own. Such a filter may kill the process
+ * on fork, or on any other call that the program itself never makes. A filter that process 1 also
+ * has belongs to a container, and those allow what ordinary programs do. */
 #include "os/child.h"
 
 #include "os/posix/posix.h"
@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 struct seccomp_state {
-    uint32_t mode, filters; /* before Linux 5.9 the count is not told, and is 0 */
-    bool no_new_privileges; /* which an ordinary user must accept in order to add a filter */
+    uint32_t mode, filters; /* `filters` is 0 before Linux 5.9, which added the count */
+    bool no_new_privileges; /* an unprivileged process must set this to add a filter */
 };
 
 static struct seccomp_state seccomp_state_in(const char *status)
@@ -28,7 +28,7 @@ bool os_has_own_sandbox(struct arena *arena)
     struct seccomp_state own = seccomp_state_in(status);
     if (!own.mode)
         return false;
-    /* The first process has no other to compare itself with. */
+    /* Process 1 has no other process to compare itself with. */
     if (getpid() == 1)
         return own.filters > 1 || own.no_new_privileges;
     struct seccomp_state first = seccomp_state_in(read_kernel_file(arena, "/proc/1/status"));

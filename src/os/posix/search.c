@@ -1,5 +1,6 @@
-/* Which file a library's name stands for. The dynamic linker tells that only by loading it, and
- * both the cache and the rules must know a driver without running any of its code. */
+/* Resolves a library's name to a file, as the dynamic linker would. The linker does that only by
+ * loading the library, but the cache and the rules must identify a driver without running its
+ * code. */
 #include "os/files.h"
 #include "os/library.h"
 #include "os/posix/posix.h"
@@ -47,7 +48,7 @@ static void add_if_present(struct arena *arena, string_list *paths, const char *
 static void add_from_entries(struct arena *arena, string_list *paths, const struct mapping *cache,
                              const char *name)
 {
-    /* Before glibc 2.32 an older table comes first. */
+    /* Before glibc 2.32, the file begins with a table in an older format. */
     const char *start = memmem(cache->bytes, cache->size, CACHE_MAGIC, strlen(CACHE_MAGIC));
     size_t size = start ? cache->size - (size_t)(start - cache->bytes) : 0;
     struct linker_header header;
@@ -81,7 +82,8 @@ static void add_from_cache(struct arena *arena, string_list *paths, const char *
     arena_run_deferred(arena, &unmapping);
 }
 
-/* The linker's own list: the program's RPATH, the library path and the system's default folders. */
+/* Returns the linker's search list: the program's RPATH, the library path and the default
+ * folders. */
 static string_list linker_folders(struct arena *arena)
 {
 #ifdef __GLIBC__
@@ -93,9 +95,10 @@ static string_list linker_folders(struct arena *arena)
         return folders;
     Dl_serinfo *list =
         memcpy(arena_alloc(arena, size.dls_size + sizeof size, 1), &size, sizeof size);
+    if (dlinfo(self, RTLD_DI_SERINFO, list) != 0)
+        return folders;
     const Dl_serpath *folder = list->dls_serpath;
-    for (unsigned i = dlinfo(self, RTLD_DI_SERINFO, list) ? list->dls_cnt : 0; i < list->dls_cnt;
-         i++)
+    for (unsigned i = 0; i < list->dls_cnt; i++)
         *LIST_ADD(arena, folders) = folder[i].dls_name;
     return folders;
 #else
@@ -105,7 +108,7 @@ static string_list linker_folders(struct arena *arena)
 #endif
 }
 
-/* The first of the system's default folders has the C library. */
+/* Whether the system's default folders begin here. The first of them contains the C library. */
 static bool is_first_default_folder(struct arena *arena, const char *folder)
 {
     return strcmp(folder, "/lib") == 0 || access(path_join(arena, folder, "libc.so.6"), F_OK) == 0;
@@ -137,8 +140,9 @@ string_list os_library_candidates(struct arena *arena, const char *name)
         add_if_present(arena, &paths, name);
         return paths;
     }
-    /* The linker's cache comes before the default folders. The library path may name those too;
-     * the linker does not follow a later change to it. */
+    /* The linker searches its cache before the default folders, unless LD_LIBRARY_PATH names them
+     * too. The folders come from the linker's list, because it ignores later changes to the
+     * variable. */
     string_list folders = linker_folders(arena);
     string_list named = text_split(arena, secure_getenv("LD_LIBRARY_PATH"), ":;");
     bool early = true;

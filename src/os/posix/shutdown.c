@@ -1,3 +1,4 @@
+/* Implements os/shutdown.h with an exit handler and a destructor. */
 #include "os/shutdown.h"
 
 #include <stdlib.h>
@@ -6,8 +7,9 @@ static void (*exit_callback)(void);
 static void (*end_callback)(bool unloading);
 static bool exiting, ended;
 
-/* Exit handlers run before destructors when the process ends, and after them on dlclose. Only a
- * handler that was registered before main runs late at exit, which then looks like a dlclose. */
+/* Distinguishes exit from dlclose: exit handlers run before destructors at exit, and after them on
+ * dlclose. A handler that was registered before main runs late at exit too, so that case looks like
+ * a dlclose. */
 static void on_process_exit(void)
 {
     exiting = true;

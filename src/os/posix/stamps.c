@@ -1,4 +1,4 @@
-/* What a driver's pass depends on, besides the driver and its variables. */
+/* Hashes the state of the machine on which a driver's cached probe result depends. */
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "os/files.h"
@@ -44,8 +44,9 @@ static uint64_t limit_below(int resource, uint64_t ample)
     return limit.rlim_cur < ample ? limit.rlim_cur : ample;
 }
 
-/* A driver that passed its probe may still crash for want of memory, threads or stack. Jobs raise
- * the limit on the stack as a matter of course, and the one on tasks differs from boot to boot. */
+/* Hashes the resource limits, because a driver that passed its probe may still crash for lack of
+ * memory, threads or stack. Large values count as equal: jobs often raise the stack limit, and the
+ * task limit differs from boot to boot. */
 static uint64_t limits_stamp(void)
 {
     enum { AMPLE_STACK = 1 << 20, AMPLE_TASKS = 2048 };
@@ -60,8 +61,9 @@ static uint64_t model_stamp(struct arena *arena, const char *folder)
                         read_pci_number(arena, folder, "device"));
 }
 
-/* Which GPU gets which node can change from boot to boot, so a render node counts by its GPU's
- * model and not by its name. Nodes for screens, and NVIDIA's that come with a first use, do not. */
+/* Hashes a device node. A render node is hashed by its GPU's model and not by its name, since the
+ * names can change from boot to boot. Display nodes are skipped, and so are the NVIDIA nodes that
+ * appear on first use. */
 static uint64_t node_stamp(struct arena *arena, const char *node)
 {
     const char *name = text_file_name(node);
@@ -80,15 +82,15 @@ uint64_t os_machine_stamp(struct arena *arena)
 {
     struct utsname system;
     uname(&system);
-    uint64_t gpus = 0; /* a sum, so that their order does not count */
+    uint64_t gpus = 0; /* a sum, so that the order of the GPUs does not matter */
     string_list nodes = gpu_nodes(arena);
     FOR_EACH (node, nodes)
         gpus += node_stamp(arena, *node);
-    /* NVIDIA's cards need not have a render node. */
+    /* An NVIDIA card may have no render node. */
     string_list cards = os_list_folder(arena, "/sys/bus/pci/drivers/nvidia", ".0");
     FOR_EACH (card, cards)
         gpus += model_stamp(arena, *card);
-    /* The linker's cache stands in for the libraries that drivers need: any install rewrites it. */
+    /* ld.so.cache represents the libraries that drivers need, since installing any rewrites it. */
     return HASH_NUMBERS(hash_text(hash_text(HASH_START, system.release), system.version), gpus,
                         os_file_info(arena, "/etc/ld.so.cache").version, limits_stamp(),
                         sanitizer_runtime(arena) != NULL);

@@ -1,3 +1,4 @@
+/* Implements os/store.h. */
 #include "os/store.h"
 
 #include "os/files.h"
@@ -13,7 +14,8 @@
 
 string_list os_cache_folders(struct arena *arena)
 {
-    /* For a process with no home, or a read-only one. The first two are systemd's, and lists. */
+    /* These are fallbacks for a process whose home is missing or read-only. systemd sets the first
+     * two, which may hold lists. */
     static const char *const others[] = {"CACHE_DIRECTORY", "RUNTIME_DIRECTORY", "XDG_RUNTIME_DIR"};
     string_list folders = {0};
     const char *usual = xdg_path(arena, "XDG_CACHE_HOME", ".cache", "clshim");
@@ -34,7 +36,8 @@ bool os_is_own_file(struct arena *arena, const char *path)
     return stat(path, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & S_IWOTH);
 }
 
-/* Under sudo, HOME may be another user's, and a folder of root's there would lock that user out. */
+/* Whether the folder belongs to this user or to root. Under sudo, HOME may be another user's, who
+ * could not use a folder that root created there. */
 static bool may_create_in(const char *folder)
 {
     struct stat status;
@@ -59,7 +62,7 @@ bool os_make_own_folder(struct arena *arena, const char *path)
 
 bool os_create_file(struct arena *arena, const char *path, const void *bytes, size_t size)
 {
-    /* To write past `ulimit -f` is to be killed by a signal. */
+    /* Check `ulimit -f` first, because a write past that limit kills the process with SIGXFSZ. */
     struct rlimit limit;
     int descriptor = getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= size
                          ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)

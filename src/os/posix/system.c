@@ -1,3 +1,4 @@
+/* Implements the locations of os/system.h. adapters.c and stamps.c have the hardware. */
 #include "os/system.h"
 
 #include "os/files.h"
@@ -9,7 +10,7 @@ const char *const os_vendor_folders[] = {
     "/etc/OpenCL/vendors",
     "/usr/share/OpenCL/vendors",
     "/run/opengl-driver/etc/OpenCL/vendors", /* NixOS */
-/* Flatpak's runtimes. Not by MULTIARCH, which the system that built us may not have. */
+/* Flatpak's runtimes use these. MULTIARCH is not used, since the build system may lack it. */
 #if defined __x86_64__
     "/usr/lib/x86_64-linux-gnu/GL/OpenCL/vendors",
 #elif defined __aarch64__
@@ -19,7 +20,7 @@ const char *const os_vendor_folders[] = {
 };
 const char *const os_layer_folder = "/etc/OpenCL/layers";
 
-/* Neither the dynamic linker nor AMD's runtime calls getenv: both walk the environment. */
+/* Neither the dynamic linker nor AMD's runtime calls getenv. Both scan the environment directly. */
 const char *const os_unseen_variables[] = {
     "LD_",  "GLIBC_TUNABLES", "AMD_",      "GPU_",      "HSA_",        "ROC_",       "ROCR_",
     "PAL_", "OCL_SET_",       "OCL_CODE_", "OCL_STUB_", "CL_KHR_FP64", "DEBUG_CLR_", NULL};

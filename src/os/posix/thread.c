@@ -1,3 +1,4 @@
+/* Implements os/thread.h with pthreads. */
 #include "os/thread.h"
 
 #include <pthread.h>
