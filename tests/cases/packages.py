@@ -1,22 +1,22 @@
 """The Debian package."""
 
+import fcntl
 import re
 import shutil
-import threading
 from pathlib import Path
 
 from harness import CPU, ROOT, Skip, case, needs, same, simple
 from harness.installed import ELSEWHERE, NO_PACKAGES, SAMPLE, SWITCH, TOOLS, VERSION, System
 from harness.installed import check_on_real_drivers, compile_example, make, view_of
 
-DEB_LOCK = threading.Lock()
 DEB = []
 
 
 def deb(m):
-    """Made once."""
+    """Made once in each worker, one at a time, since they share the build."""
     needs("dpkg-deb", "dpkg-shlibdeps", "strip")
-    with DEB_LOCK:
+    with open(m.target.folder / "deb.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         if not DEB:
             (m.target.folder / "deb").mkdir(exist_ok=True)
             view = view_of(m, "deb")

@@ -19,8 +19,9 @@ the report; 2 if the report cannot be replayed."""
 @contextlib.contextmanager
 def scratch_machine(report):
     target = TARGETS[target_for(report)]
-    if not (target.folder / "tests").is_dir() or (target.windows and not WINE.is_dir()):
-        raise Skip(f"the tests' {target.name} target is not built; see docs/testing.md")
+    if not target.is_built or (target.windows and not (WINE / "ready").exists()):
+        command = "make test" if target.windows else "make test-programs"
+        raise Skip(f"the test programs are not built; run `{command}`")
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="clshim-"))
         if target.windows:

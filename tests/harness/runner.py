@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import multiprocessing
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import tempfile
 import threading
 import time
 import traceback
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,34 +36,47 @@ class Case:
     alone: bool
     slow: bool
     seconds: int
+    is_first_item: bool
 
 
 CASES = []
 BOTH_WAYS = ("suite", "layer")  # traits for a scenario that the layer must pass too
-# Of the cases for every system, those that meet calling conventions and the size of a pointer.
-WIDTH_MATTERS = ("forwarding.", "lifetime.", "programs.", "queries.", "steering.", "unit.")
+# With --brief, Wine runs a portable case only if its file is in these lists, and then only with its
+# first item. These files meet code that differs between the systems:
+DEPENDS_ON_SYSTEM = {
+    *("caching", "config", "device_tests", "discovery", "doctor", "driver_variables"),
+    *("forwarding", "inheriting", "lifetime", "listing", "own_listing", "probing", "programs"),
+    *("reporting", "saving", "setting", "sharing", "unit", "waiting"),
+}
+# And these meet calling conventions, the size of a pointer, or the registry's two views:
+DEPENDS_ON_WIDTH = {"binaries", "forwarding", "lifetime", "sharing", "unit", "windows"}
+# The native cases in these files run under ASan too, since they are the tools' own.
+TOOL_TESTS = ("device_tests", "doctor", "explaining", "listing", "reporting", "running", "saving")
 TRAITS = {trait for target in TARGETS.values() for trait in target.traits}
 
 
-def case(*traits, each=((),), alone=False, slow=False, seconds=180):
+def case(*traits, each=((),), alone=False, slow=False, seconds=180, asan=True):
     """Registers a case for the targets that have any of the traits; by default, the whole suite.
 
     The function gets a Machine, then one item of `each`. With `alone`, no other case runs beside
     it. A `slow` one is skipped by `make check`. It fails after `seconds`. A function that returns
-    (name, passed) pairs counts as that many tests.
+    (name, passed) pairs counts as that many tests. A tool's case that cannot run under ASan, as
+    one that preloads the library into another program cannot, says `asan=False`.
     """
     if set(traits) - TRAITS or not each:
         raise ValueError(f"a case for {traits} with items {each} would never run")
 
     def register(function):
-        for item in each:
+        module, targets = function.__module__.split(".")[-1], set(traits or ["suite"])
+        if "native" in targets and module.startswith(TOOL_TESTS) and asan:
+            targets.add("asan")
+        for index, item in enumerate(each):
             arguments = item if isinstance(item, tuple) else (item,)
             words = (word for word in arguments if isinstance(word, (str, int)))
             label = ",".join(ascii(word).strip("'") for word in words)
-            name = f"{function.__module__.split('.')[-1]}.{function.__name__}"
+            name = f"{module}.{function.__name__}"
             name += f"[{label[:60]}]" if arguments else ""
-            targets = set(traits or ["suite"])
-            CASES.append(Case(name, function, arguments, targets, alone, slow, seconds))
+            CASES.append(Case(name, function, arguments, targets, alone, slow, seconds, index == 0))
         return function
 
     return register
@@ -96,7 +110,7 @@ def run_case(job, options):
     thread.join(test.seconds)
     outcome = list(results) or [("failed", name, f": not done after {test.seconds} s")]
     machine.kill_all()
-    if options.keep and any(verdict == "failed" for verdict, _, _ in outcome):
+    if options.keep and any(result == "failed" for result, _, _ in outcome):
         print(f"Kept {folder} for {name}", flush=True)
     else:
         # Some cases take away their own permissions.
@@ -105,27 +119,48 @@ def run_case(job, options):
     return outcome, time.monotonic() - start
 
 
-def run_jobs(jobs, workers, options, counts):
-    with ThreadPoolExecutor(workers) as pool:
-        for results, seconds in pool.map(lambda job: run_case(job, options), jobs):
-            for verdict, name, detail in results:
-                counts[verdict] += 1
-                if options.v or verdict != "passed":
-                    print(f"{verdict.upper()} ({seconds:.1f} s) {name}{detail}", flush=True)
+def run_case_by_number(target_name, number, options):
+    """A worker is a fork of the runner, so it has the same list of cases."""
+    return run_case((TARGETS[target_name], CASES[number]), options)
 
 
-def jobs_for(target, options):
-    def traits(test):
-        portable = not test.name.startswith(WIDTH_MATTERS)
-        brief = options.brief and target.name == "win32" and portable
-        return test.traits - {"suite"} if brief else test.traits
+def run_jobs(target, numbers, workers, options, counts):
+    """Cases run in processes, not threads. If one thread forked while another was writing a
+    program, the child would hold that file open, and running it would fail as "Text file busy"."""
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        futures = [pool.submit(run_case_by_number, target.name, n, options) for n in numbers]
+        for future in futures:
+            results, seconds = future.result()
+            for outcome, name, detail in results:
+                counts[outcome] += 1
+                if options.v or outcome != "passed":
+                    print(f"{outcome.upper()} ({seconds:.1f} s) {name}{detail}", flush=True)
 
-    def is_borrowed(test):
-        """Another folder's file may import one of tests/cases, for its helpers."""
-        return options.folder != "cases" and test.function.__module__.startswith("cases.")
 
-    chosen = [test for test in CASES if options.k in test.name and not is_borrowed(test)]
-    return [(target, test) for test in chosen if traits(test) & target.traits]
+def is_repeat(test, target):
+    """Whether the target would only repeat what a fuller run of the case checks on another."""
+    module = test.name.split(".")[0]
+    if target.name == "win32":
+        only_here = not test.traits & TARGETS["win64"].traits
+        return not only_here and not (module in DEPENDS_ON_WIDTH and test.is_first_item)
+    if target.name == "win64" and test.traits & TARGETS["native"].traits:
+        names_windows = test.traits & {"windows", "win64"}
+        return not names_windows and not (module in DEPENDS_ON_SYSTEM and test.is_first_item)
+    return False
+
+
+def cases_for(target, options):
+    """The numbers of its cases, with the slow ones first so that none runs alone at the end."""
+
+    def is_chosen(test):
+        # Another folder's file may import one of tests/cases, for its helpers.
+        is_imported = options.folder != "cases" and test.function.__module__.startswith("cases.")
+        if options.k not in test.name or is_imported or not test.traits & target.traits:
+            return False
+        return not (options.brief and is_repeat(test, target))
+
+    numbers = [number for number, test in enumerate(CASES) if is_chosen(test)]
+    return sorted(numbers, key=lambda number: not CASES[number].slow)
 
 
 def main():
@@ -137,7 +172,7 @@ def main():
     parser.add_argument("--folder", default="cases", help="where in tests/ the cases are")
     parser.add_argument("--list", action="store_true", help="name the cases, and run none")
     parser.add_argument("--quick", action="store_true", help="skip the slow cases")
-    parser.add_argument("--brief", action="store_true", help="on win32, only what may differ there")
+    parser.add_argument("--brief", action="store_true", help="under Wine, only what may differ")
     parser.add_argument("--keep", action="store_true", help="keep each failed case's directory")
     options = parser.parse_args()
     if sys.flags.optimize:
@@ -145,26 +180,26 @@ def main():
     for name in set(options.targets) - set(TARGETS):
         parser.error(f"there is no target {name}")
     for name in options.targets:
-        if not options.list and not (TARGETS[name].folder / "tests").is_dir():
+        if not options.list and not TARGETS[name].is_built:
             parser.error(f"{name} is not built; see docs/testing.md")
     for module in sorted((ROOT / "tests" / options.folder).glob("*.py")):
         importlib.import_module(f"{options.folder}.{module.stem}")
 
     if options.list:
         for name in options.targets:
-            for target, test in jobs_for(TARGETS[name], options):
-                print(target.name, test.name)
+            for number in cases_for(TARGETS[name], options):
+                print(name, CASES[number].name)
         return 0
 
     counts = {"passed": 0, "failed": 0, "skipped": 0}
     for target in (TARGETS[name] for name in options.targets):
-        jobs = jobs_for(target, options)
-        print(f"{target.name}: {len(jobs)} cases", flush=True)
+        numbers = cases_for(target, options)
+        print(f"{target.name}: {len(numbers)} cases", flush=True)
         if target.windows:
             start_wine()
         try:
-            run_jobs([job for job in jobs if not job[1].alone], options.j, options, counts)
-            run_jobs([job for job in jobs if job[1].alone], 1, options, counts)
+            run_jobs(target, [n for n in numbers if not CASES[n].alone], options.j, options, counts)
+            run_jobs(target, [n for n in numbers if CASES[n].alone], 1, options, counts)
         finally:
             if target.windows:
                 stop_wine()

@@ -22,6 +22,12 @@ class Target:
     def windows(self):
         return "windows" in self.traits
 
+    @property
+    def is_built(self):
+        """Whether it has the mock driver and the client, or else the fuzzers."""
+        needed = ["fuzz-*"] if self.name == "fuzz" else ["mock.*", "client*"]
+        return all(any((self.folder / "tests").glob(pattern)) for pattern in needed)
+
 
 def linux(name, *traits, **more):
     folder = BUILD if name == "native" else BUILD / name
