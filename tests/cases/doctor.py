@@ -325,7 +325,7 @@ def a_probe_that_cannot_start(m, fault):
     assert "No problems" in m.run(tool, "--doctor", CLSHIM_PROBE="off").out
 
 
-@case("native")
+@case("native", asan=False)
 def remark_on_having_no_proc(m):
     healthy(m)
     without = ["sh", "-c", 'mount -t tmpfs none /proc && exec "$@"', "-"]

@@ -139,7 +139,7 @@ def where_nothing_reaches_clshim_it_says_what_it_saw(m, change, reason):
     assert re.search(reason, said), said
 
 
-@case("native")
+@case("native", asan=False)
 def it_names_a_loader_that_was_opened_by_its_path(m):
     machine(m)
     build(m, "unused", "plugin_host")
@@ -292,7 +292,7 @@ def app_warns_of_a_wrapper_and_of_a_name_that_it_cannot_find(m):
     same(warnings(m, script(m, "tool", "#!/usr/bin/perl\n")), "")
 
 
-@case("native")
+@case("native", asan=False)
 def app_warns_of_a_loader_on_the_programs_rpath_or_in_its_wheel(m):
     machine(m)
     linked, opening = build(m, "linked", "client", "-lOpenCL"), build(m, "opening", "plugin_host")

@@ -149,6 +149,7 @@ def settings_show_what_is_in_force_and_what_it_overrides(m):
             ["only = none", "the default"],
             ["hide = igfx", f"{path}:2"],
             ["hide += pci:10:00.0", f"{path}:3"],
+            ["sharing = auto", "the default"],
             ["layer = on", "the default"],
             ["log = warn", "the default"],
             ["log_file = none", "the default"],

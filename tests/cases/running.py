@@ -32,7 +32,7 @@ EXPORTS = [
 ]
 
 
-@case("native", each=["plain", "with spaces"])
+@case("native", each=["plain", "with spaces"], asan=False)
 def it_reaches_programs_that_bring_their_own_loader(m, folder):
     m.driver("a", simple("a"))
     for part in ("bin", "lib"):
@@ -125,7 +125,7 @@ def sanitizers_and_other_preloads_keep_working(m):
     same(preloads[:2], [str(tracer), str(m.library)])
 
 
-@case("native")
+@case("native", asan=False)
 def a_preloaded_loader_goes_behind_and_a_tracer_stays_ahead(m):
     m.driver("a", simple("a"))
     linked = build(m, "linked", "client", "-lOpenCL")

@@ -60,8 +60,8 @@ def case(*traits, each=((),), alone=False, slow=False, seconds=180, asan=True):
 
     The function gets a Machine, then one item of `each`. With `alone`, no other case runs beside
     it. A `slow` one is skipped by `make check`. It fails after `seconds`. A function that returns
-    (name, passed) pairs counts as that many tests. A tool's case that cannot run under ASan, as
-    one that preloads the library into another program cannot, says `asan=False`.
+    (name, passed) pairs counts as that many tests. A case of the tools that cannot run under ASan,
+    such as one that links a program of its own, says `asan=False`.
     """
     if set(traits) - TRAITS or not each:
         raise ValueError(f"a case for {traits} with items {each} would never run")

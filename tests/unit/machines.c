@@ -207,7 +207,7 @@ static unsigned one_of(unsigned first, unsigned count)
  * offers both. So here NVIDIA's driver names every local card. */
 static void add_remote_card(struct arena *arena, struct machine *machine)
 {
-    machine->habits |= CUDA | POCL_REMOTE << check_random(2);
+    machine->habits |= CUDA | (unsigned)POCL_REMOTE << check_random(2);
     FOR_EACH (card, machine->cards)
         if (models[card->model].vendor_id == NVIDIA) {
             card->is_masked = false;
