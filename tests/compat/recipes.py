@@ -66,12 +66,14 @@ def boinc_gpus(m, name):
 
 
 @case("real")
-def boinc_and_another_process_count_alike_under_a_rule_for_all_programs(m):
+def boinc_follows_a_rule_for_all_programs_and_one_in_its_own_section(m):
     m.simulate(INTEL_LAPTOP, drivers=["intel"])
     card, integrated = m.devices()
     same(boinc_gpus(m, "without a rule"), [card, integrated])
     m.config("hide = dgfx")
     same((boinc_gpus(m, "with the rule"), m.devices()), ([integrated], [integrated]))
+    m.config("[app boinc]\nhide += pci:03:00.0")
+    same((boinc_gpus(m, "with a section"), m.devices()), ([integrated], [card, integrated]))
 
 
 def share_with_gl(m, *drivers, gpus="tgl@00:02.0 navi21@03:00.0"):
