@@ -1,6 +1,7 @@
 #include "policy/keys.h"
 
 #include "base/pattern.h"
+#include "policy/expand.h"
 
 #include <string.h>
 
@@ -32,53 +33,6 @@ static void assign_also_hidden(struct arena *arena, struct assignment *to)
         *LIST_ADD(arena, to->settings->also_hidden.selectors) = *selector;
 }
 
-static bool add_variable(struct arena *arena, struct assignment *to, struct buffer *path,
-                         const char *name)
-{
-    /* Each can be a thousand times the size of its name. */
-    enum { MOST_EXPANSIONS = 1024 };
-    if (++to->settings->variables_expanded > MOST_EXPANSIONS) {
-        complain(arena, to->complaints, "more than %d uses of ${...}", MOST_EXPANSIONS);
-        return false;
-    }
-    const char *value = settings_variable(arena, to->settings, to->host, name, LOADING_KEYS);
-    if (value)
-        buffer_add(arena, path, value,
-                   strlen(value) > MAX_LIST_BYTES ? MAX_LIST_BYTES + 1 : strlen(value));
-    else if (to->settings->privilege == UNPRIVILEGED)
-        complain(arena, to->complaints, "${%.80s} is not set", name);
-    return value != NULL;
-}
-
-/* Replaces ${NAME} and a leading ~. NULL if one has no value: the rest would be another path. */
-static const char *expand(struct arena *arena, struct assignment *to, const char *text)
-{
-    struct buffer path = {0};
-    char *rest = text_copy(arena, text);
-    if (nocase_starts_with(rest, "~/")) {
-        if (!add_variable(arena, to, &path, "HOME"))
-            return NULL;
-        rest++;
-    }
-    for (char *start; path.size <= MAX_LIST_BYTES && (start = strstr(rest, "${"));) {
-        char *end = strchr(start, '}');
-        if (!end) {
-            refuse(arena, to, "a } to close ${");
-            return NULL;
-        }
-        *end = '\0';
-        buffer_add(arena, &path, rest, (size_t)(start - rest));
-        if (!add_variable(arena, to, &path, start + 2))
-            return NULL;
-        rest = end + 1;
-    }
-    buffer_add(arena, &path, rest, strlen(rest));
-    if (path.size <= MAX_LIST_BYTES)
-        return path.bytes;
-    complain(arena, to->complaints, "the value is longer than 4 KiB, and is ignored");
-    return NULL;
-}
-
 /* A path in a file starts at that file's folder, not wherever the program happens to run. */
 static const char *anchor(struct arena *arena, const struct assignment *to, const char *path)
 {
@@ -98,7 +52,7 @@ static void assign_search(struct arena *arena, struct assignment *to)
     string_list folders = text_split(arena, to->value, separators);
     to->settings->search = (string_list){0};
     FOR_EACH (folder, folders) {
-        const char *path = in_file ? expand(arena, to, *folder) : *folder;
+        const char *path = in_file ? expand_value(arena, to, *folder) : *folder;
         if (path && !nocase_equal(path, "none"))
             *LIST_ADD(arena, to->settings->search) = in_file ? anchor(arena, to, path) : path;
     }
@@ -174,7 +128,7 @@ static void assign_log_file(struct arena *arena, struct assignment *to)
     if (to->for_another_program || to->settings->privilege != UNPRIVILEGED)
         return;
     bool in_file = to->complaints->line > 0;
-    const char *path = in_file ? expand(arena, to, to->value) : to->value;
+    const char *path = in_file ? expand_value(arena, to, to->value) : to->value;
     if (path && !*path)
         refuse(arena, to, "a file, or none");
     else if (path)
@@ -224,7 +178,8 @@ static void assign_env(struct arena *arena, struct assignment *to)
     /* Another program's value may use variables that only it has. */
     if (!check_env_name(arena, to, name) || to->for_another_program)
         return;
-    const char *value = expand(arena, to, text_unquote(text_trim(text_copy(arena, equals + 1))));
+    const char *value =
+        expand_value(arena, to, text_unquote(text_trim(text_copy(arena, equals + 1))));
     if (!value)
         return;
     struct env_setting setting = {name, value,
@@ -255,7 +210,7 @@ static void assign_enabled(struct arena *arena, struct assignment *to)
 
 static void assign_library(struct arena *arena, struct assignment *to)
 {
-    const char *library = expand(arena, to, to->value);
+    const char *library = expand_value(arena, to, to->value);
     to->driver->meant_to_add = true;
     if (library && !*library) {
         refuse(arena, to, "a library");
