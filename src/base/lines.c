@@ -4,8 +4,12 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-static bool is_utf16(const char *bytes, size_t size)
+static bool has_utf16(const char *bytes, size_t size)
 {
+    /* Each line that Windows PowerShell's >> has added ends in these bytes. */
+    for (size_t i = 0; i + 4 <= size; i++)
+        if (memcmp(bytes + i, "\r\0\n\0", 4) == 0)
+            return true;
     if (size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
         return true;
     return size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
@@ -18,7 +22,7 @@ bool lines_open(struct lines *lines, char *bytes, size_t size)
         .end = bytes + size,
         .terminator = memchr(bytes, '\n', size) ? '\n' : '\r',
     };
-    return !is_utf16(bytes, size);
+    return !has_utf16(bytes, size);
 }
 
 char *lines_next(struct lines *lines)

@@ -19,6 +19,6 @@ struct config {
     const char *key, *value, *error;
 };
 
-/* Edits the bytes in place; a NUL must follow them. False if they are UTF-16. */
+/* Edits the bytes in place; a NUL must follow them. False if they hold UTF-16. */
 bool config_open(struct config *config, char *bytes, size_t size);
 bool config_next(struct config *config);

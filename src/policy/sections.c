@@ -1,6 +1,7 @@
 /* A config file's share of the settings: its sections, and the keys in each. */
 #include "base/hash.h"
 #include "base/pattern.h"
+#include "base/utf16.h"
 #include "base/spelling.h"
 #include "policy/keys.h"
 
@@ -163,8 +164,10 @@ void settings_apply_file(struct arena *arena, struct settings *settings, const s
 {
     struct complaints complaints = {&settings->problems, .source = file->path};
     struct config config;
-    if (!config_open(&config, file->bytes, file->size)) {
-        complain(arena, &complaints, "the file is UTF-16, and is ignored; save it as UTF-8");
+    struct buffer text = utf16_lines_to_utf8(arena, file->bytes, file->size);
+    if (!config_open(&config, text.bytes, text.size)) {
+        complain(arena, &complaints,
+                 "the file is neither UTF-8 nor UTF-16, and is ignored; save it as UTF-8");
         return;
     }
     *LIST_ADD(arena, settings->files) = file->path;

@@ -31,6 +31,8 @@ def four_devices(m):
         ("comments", b"# caf\xe9 \x00\x1b\r =\n; [x\n" + CLEAN.encode()),
         ("trailing comments", 'prefer = "name:c, name:b" # it\'s\nhide = name:d ; é\n'),
         ("no last newline", CLEAN.strip()),
+        *((encoding, CLEAN.encode(encoding)) for encoding in ("utf-16", "utf-16-le", "utf-16-be")),
+        ("PowerShell's >>", b"prefer = name:c, name:b\r\n" + "hide=name:d\r\n".encode("utf-16-le")),
         ("added", "prefer = name:c, name:b\nHide+='name:d' # bad\nhide \t+= none\n"),
         ("in a section", '[ APP  "client" ] # ours\n' + CLEAN),
     ]
@@ -88,13 +90,13 @@ def a_repeated_key_is_reported_and_the_last_wins(m):
     same(result.err, f'clshim: {path}:2: "prefer" is set again, which replaces line 1\n')
 
 
-@case(each=["utf-16", "utf-16-le", "utf-16-be"])
-def utf16_is_named(m, encoding):
+@case()
+def another_encoding_is_named(m):
     four_devices(m)
-    m.config(CLEAN.encode(encoding))
+    m.config(CLEAN.encode("utf-32"))
     result = m.run("client", "list")
     same(result.devices, list("abcd"))
-    assert "UTF-16" in result.err and result.err.count("\n") == 1
+    assert "neither UTF-8 nor UTF-16" in result.err and result.err.count("\n") == 1
 
 
 @case()

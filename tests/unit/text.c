@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/pattern.h"
+#include "base/utf16.h"
 
 TEST(patterns_match_anywhere_or_whole)
 {
@@ -77,6 +78,21 @@ TEST(lines_keep_their_numbers)
     CHECK(lines.number == 3);
     CHECK_TEXT(lines_next(&lines), "three");
     CHECK(lines.number == 5 && !lines_next(&lines));
+}
+
+#define CHECK_CONVERSION(input, expected)                                                          \
+    CHECK_TEXT(utf16_lines_to_utf8(arena, input, sizeof(input) - 1).bytes, expected)
+
+TEST(utf16_lines_become_utf8)
+{
+    CHECK_CONVERSION("", "");
+    CHECK_CONVERSION("caf\xC3\xA9\r\nx", "caf\xC3\xA9\r\nx");
+    CHECK_CONVERSION("one\r\nx\0y\0\r\0\n\0two\n", "one\r\nxy\r\ntwo\n");
+    CHECK_CONVERSION("no endingx\0y\0\r\0\n\0", "no ending\nxy\r\n");
+    /* U+4E0A has a newline's byte in it, and U+1F600 is a surrogate pair. */
+    CHECK_CONVERSION("one\n#\0\x0A\x4E\x3D\xD8\x00\xDE\xE9\0\n\0",
+                     "one\n#\xE4\xB8\x8A\xF0\x9F\x98\x80\xC3\xA9\n");
+    CHECK_CONVERSION("\xFE\xFF\0x\0\n\0#\x4E\x0A", "\xEF\xBB\xBFx\n#\xE4\xB8\x8A");
 }
 
 static void note_release(void *count)
