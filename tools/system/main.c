@@ -1,6 +1,9 @@
 /* Every tool's main(). */
 #include "system/tool.h"
 
+#include "base/pattern.h"
+#include "os/system.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,10 +12,25 @@ struct invocation {
     int status;
 };
 
+/* Windows users ask for help with /?. After a word that is no option, it may be meant for a program
+ * that the tool starts. */
+static string_list with_windows_help(string_list arguments)
+{
+    FOR_EACH (word, arguments) {
+        if (nocase_equal(*word, "/?") || nocase_equal(*word, "-?") || nocase_equal(*word, "/h") ||
+            nocase_equal(*word, "/help"))
+            *word = "--help";
+        if (**word != '-' || nocase_equal(*word, "--"))
+            break;
+    }
+    return arguments;
+}
+
 static void run(struct arena *arena, void *context)
 {
     struct invocation *invocation = context;
-    invocation->status = tool_main(arena, tool_arguments(arena, invocation->vector));
+    string_list arguments = tool_arguments(arena, invocation->vector);
+    invocation->status = tool_main(arena, os_is_windows ? with_windows_help(arguments) : arguments);
 }
 
 int main(int count, char **vector)
