@@ -35,7 +35,8 @@ static HANDLE make_job(void)
     return job;
 }
 
-/* The child inherits the pipe and nothing else of the program's. */
+/* The child inherits the pipe and nothing else of the program's. It gets no console, since even a
+ * hidden one is another process, conhost.exe. */
 static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
                   PROCESS_INFORMATION *started)
 {
@@ -53,7 +54,7 @@ static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
         UpdateProcThreadAttribute((void *)attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &pipe,
                                   sizeof pipe, NULL, NULL) &&
         CreateProcessW(program, command, NULL, NULL, TRUE,
-                       CREATE_NO_WINDOW | CREATE_SUSPENDED | EXTENDED_STARTUPINFO_PRESENT, NULL,
+                       DETACHED_PROCESS | CREATE_SUSPENDED | EXTENDED_STARTUPINFO_PRESENT, NULL,
                        NULL, &startup.StartupInfo, started);
     DeleteProcThreadAttributeList((void *)attributes);
     return running;
@@ -159,16 +160,43 @@ void os_child_stop(struct os_child *child)
     CloseHandle(child->reply);
 }
 
-/* Windows does not tell an exit from a termination. */
+/* Whether the exit code is one that an antivirus gives as its reason. */
+static bool names_a_virus(DWORD code)
+{
+    const DWORD status_virus_infected = 0xC0000906, status_virus_deleted = 0xC0000907;
+    return code == status_virus_infected || code == status_virus_deleted;
+}
+
+/* An exception's code has the top bit set. So have three codes that come from outside: the -1 of
+ * PowerShell's Stop-Process, that of Ctrl+C, and "access denied". */
+static bool is_exception(DWORD code)
+{
+    const DWORD status_access_denied = 0xC0000022;
+    return code > INT32_MAX && code != UINT32_MAX && code != STATUS_CONTROL_C_EXIT &&
+           code != status_access_denied;
+}
+
+/* Windows does not tell an exit from a termination: whoever ends a process chooses its exit code.
+ * So only the codes of an exception, of abort() and of success count as the driver's own doing. */
 enum child_end os_child_end(const struct os_child *child)
 {
-    return child->exit_code == EXIT_HELPER_FAILED ? CHILD_INCONCLUSIVE : CHILD_FAILED;
+    enum { ABORTED = 3 };
+    DWORD code = child->exit_code;
+    if (code == EXIT_HELPER_FAILED || names_a_virus(code))
+        return CHILD_INCONCLUSIVE;
+    return is_exception(code) || code == ABORTED || code == EXIT_SUCCESS ? CHILD_FAILED
+                                                                         : CHILD_KILLED;
 }
 
 const char *os_child_exit_text(struct arena *arena, const struct os_child *child)
 {
-    /* A crash leaves its exception's code, which has the top bit set. */
-    if (child->exit_code <= INT32_MAX)
-        return text_format(arena, "exited with status %lu", child->exit_code);
-    return text_format(arena, "crashed with exception 0x%08lX", child->exit_code);
+    DWORD code = child->exit_code;
+    if (is_exception(code))
+        return text_format(arena, "crashed with exception 0x%08lX", code);
+    const char *alternative = os_child_end(child) == CHILD_KILLED
+                                  ? "was ended by another program (such as an antivirus) or "
+                                  : "";
+    return text_format(
+        arena, code > INT32_MAX ? "%sexited with status 0x%08lX" : "%sexited with status %lu",
+        alternative, code);
 }
