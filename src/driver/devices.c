@@ -1,5 +1,7 @@
 #include "driver/devices.h"
 
+#include "os/gpu_memory.h"
+
 #include <string.h>
 
 static struct pci_address pci_by_khr(struct query *query)
@@ -147,9 +149,17 @@ device_list driver_query_devices(struct arena *arena, const struct open_platform
 void driver_query_memory(struct arena *arena, const struct open_platform *platform,
                          device_list devices)
 {
-    FOR_EACH (device, devices)
-        if (platform->memory_is_costly && device->handle)
+    FOR_EACH (device, devices) {
+        if (!platform->memory_is_costly || !device->handle)
+            continue;
+        struct gpu_memory memory = os_gpu_memory(device->vendor_id, device->name);
+        if (memory.is_known) {
+            device->unified_memory = memory.is_unified;
+            device->memory_bytes = memory.bytes;
+        } else {
             query_memory(&(struct query){arena, platform->calls, .device = device->handle}, device);
+        }
+    }
 }
 
 void driver_list_devices(struct arena *arena, const struct open_driver *driver, bool thorough,

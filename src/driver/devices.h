@@ -13,7 +13,8 @@ struct device_handles {
 cl_int driver_get_handles(const struct open_platform *platform, struct device_handles *handles);
 device_list driver_query_devices(struct arena *arena, const struct open_platform *platform,
                                  const struct device_handles *handles);
-/* Adds what the last one leaves out where it is costly: the size of memory, and so the kind. */
+/* Adds what the last one leaves out where it is costly: the size of memory, and so the kind.
+ * The driver is asked only if the system does not tell. */
 void driver_query_memory(struct arena *arena, const struct open_platform *platform,
                          device_list devices);
 /* For each platform; the last only if thorough. One that keeps failing gets no devices. */
