@@ -3,10 +3,10 @@
 #include "os/windows/win32.h"
 
 #include <dxgi.h>
+#include <stdlib.h>
 
-adapter_list os_adapters(struct arena *arena, bool with_products)
+static adapter_list list_adapters(struct arena *arena)
 {
-    (void)with_products; /* here every driver knows them */
     static const GUID factory1 = {
         0x770AAE78, 0xF26F, 0x4DBA, {0xA8, 0x29, 0x25, 0x3C, 0x83, 0xD1, 0xB3, 0x87}};
     FIND_IN_SYSTEM(L"dxgi.dll", CreateDXGIFactory1, create);
@@ -29,4 +29,47 @@ adapter_list os_adapters(struct arena *arena, bool with_products)
     }
     IDXGIFactory1_Release(factory);
     return adapters;
+}
+
+/* The other adapters with the same PCI ids: how many there are, and one of them. */
+static size_t find_same_model(adapter_list adapters, const struct adapter *adapter,
+                              struct adapter **found)
+{
+    size_t count = 0;
+    FOR_EACH (other, adapters) {
+        if (other != adapter && other->vendor_id == adapter->vendor_id &&
+            other->device_id == adapter->device_id) {
+            *found = other;
+            count++;
+        }
+    }
+    return count;
+}
+
+static int by_dxgi_number(const void *left, const void *right)
+{
+    const struct adapter *a = left, *b = right;
+    return COMPARE(a->dxgi_number, b->dxgi_number);
+}
+
+/* For Remote Desktop's screen, or another virtual one, DXGI lists the GPU that draws it once more,
+ * under another LUID. The GPU keeps its own LUID, which is the one that its driver reports, and
+ * takes the earlier of the two places in the order. */
+adapter_list os_adapters(struct arena *arena, bool with_products)
+{
+    (void)with_products; /* here every driver knows them */
+    adapter_list all = list_adapters(arena), gpus = {0}, copies = {0};
+    struct adapter *original = NULL;
+    FOR_EACH (adapter, all) {
+        bool is_copy =
+            find_same_model(all, adapter, &original) && is_indirect_display(adapter->luid);
+        adapter_list *list = is_copy ? &copies : &gpus;
+        *LIST_ADD(arena, *list) = *adapter;
+    }
+    FOR_EACH (copy, copies)
+        if (find_same_model(gpus, copy, &original) == 1 &&
+            copy->dxgi_number < original->dxgi_number)
+            original->dxgi_number = copy->dxgi_number;
+    LIST_SORT(gpus, by_dxgi_number);
+    return gpus;
 }

@@ -1,4 +1,4 @@
-/* The headers of DLLs, and which processor each is for. */
+/* The headers of DLLs: which processor each is for, and which other DLLs it needs. */
 #include "os/library.h"
 
 #include "os/windows/win32.h"
@@ -73,4 +73,49 @@ bool os_library_is_foreign(struct arena *arena, const char *path)
     bool foreign = GetFileType(file) == FILE_TYPE_DISK && is_foreign(file);
     CloseHandle(file);
     return foreign;
+}
+
+static void close_file(void *file)
+{
+    CloseHandle(file);
+}
+
+static string_list read_imports(struct arena *arena, HANDLE file)
+{
+    enum { MOST_IMPORTS = 256 };
+    string_list names = {0};
+    IMAGE_DOS_HEADER start;
+    IMAGE_NT_HEADERS headers;
+    if (!read_at(file, 0, &start, sizeof start) ||
+        !read_at(file, (DWORD)start.e_lfanew, &headers, sizeof headers) ||
+        headers.Signature != IMAGE_NT_SIGNATURE ||
+        headers.OptionalHeader.Magic != IMAGE_NT_OPTIONAL_HDR_MAGIC)
+        return names;
+    DWORD at = offset_of(
+        file, (DWORD)start.e_lfanew, &headers.FileHeader,
+        headers.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress);
+    IMAGE_IMPORT_DESCRIPTOR import;
+    while (at && names.count < MOST_IMPORTS && read_at(file, at, &import, sizeof import)) {
+        char name[MAX_PATH] = "";
+        DWORD name_at = offset_of(file, (DWORD)start.e_lfanew, &headers.FileHeader, import.Name);
+        if (!name_at)
+            break;
+        /* The file may end before the buffer is full. */
+        read_at(file, name_at, name, sizeof name - 1);
+        *LIST_ADD(arena, names) = text_copy(arena, name);
+        at += (DWORD)sizeof import;
+    }
+    return names;
+}
+
+string_list imported_dlls(struct arena *arena, const char *path)
+{
+    HANDLE file = open_file(arena, path, GENERIC_READ, OPEN_EXISTING);
+    if (file == INVALID_HANDLE_VALUE)
+        return (string_list){0};
+    struct deferred closing;
+    arena_defer(arena, &closing, close_file, file);
+    string_list names = read_imports(arena, file);
+    arena_run_deferred(arena, &closing);
+    return names;
 }

@@ -74,6 +74,49 @@ static HMODULE load(struct arena *arena, const wchar_t *path)
     return module;
 }
 
+/* Windows resolves the names of API sets itself, and no file need have them. */
+static bool needs_no_file(struct arena *arena, const char *name)
+{
+    return nocase_starts_with(name, "api-") || nocase_starts_with(name, "ext-") ||
+           GetModuleHandleW(to_wide(arena, name));
+}
+
+/* Windows does not say which DLL it missed, so this follows the imports as its loader does. */
+static string_list missing_dlls(struct arena *arena, const char *path)
+{
+    string_list files = {0}, seen = {0}, missing = {0}, folders = system_search_folders(arena);
+    *LIST_ADD(arena, files) = path;
+    for (size_t i = 0; i < files.count; i++) {
+        string_list imports = imported_dlls(arena, files.items[i]);
+        FOR_EACH (name, imports) {
+            if (list_has(seen, *name) || needs_no_file(arena, *name))
+                continue;
+            *LIST_ADD(arena, seen) = *name;
+            string_list found = {0};
+            add_if_present(arena, &found, path_beside(arena, path, *name));
+            FOR_EACH (folder, folders)
+                if (!found.count)
+                    add_if_present(arena, &found, path_join(arena, *folder, *name));
+            if (found.count)
+                *LIST_ADD(arena, files) = found.items[0];
+            else
+                *LIST_ADD(arena, missing) =
+                    i ? text_format(arena, "%s (for %s)", *name, text_file_name(files.items[i]))
+                      : *name;
+        }
+    }
+    return missing;
+}
+
+static const char *load_error_text(struct arena *arena, const char *path, DWORD error)
+{
+    if (error != ERROR_MOD_NOT_FOUND)
+        return error_text(arena, error);
+    string_list missing = missing_dlls(arena, path);
+    return text_format(arena, "a DLL that it needs is missing: %s",
+                       missing.count ? text_join(arena, missing, ", ") : error_text(arena, error));
+}
+
 /* Always by full path, since only then is the driver's own folder searched for what it needs. */
 struct os_library *os_library_open(struct arena *arena, const char *name, enum open_mode mode,
                                    struct open_failure *failure)
@@ -94,10 +137,7 @@ struct os_library *os_library_open(struct arena *arena, const char *name, enum o
             (struct open_failure){"crashed with exception 0xC0000005 while being loaded", true};
     else if (!module)
         *failure = (struct open_failure){
-            .message =
-                text_format(arena, "%s: %s%s", name,
-                            error == ERROR_MOD_NOT_FOUND ? "a DLL that it needs is missing: " : "",
-                            error_text(arena, error))};
+            .message = text_format(arena, "%s: %s", name, load_error_text(arena, path, error))};
     return (struct os_library *)module;
 }
 

@@ -1,5 +1,5 @@
-/* Drivers that a display adapter's key names, read through the graphics kernel, which also
- * translates their paths inside a container or a virtual machine. */
+/* What the graphics kernel knows of a display adapter: its type, and the driver that its key names.
+ * The kernel also translates that path inside a container or a virtual machine. */
 #include "os/windows/win32.h"
 
 #include <wchar.h>
@@ -91,4 +91,23 @@ void find_adapter_drivers(struct arena *arena, system_driver_list *drivers)
         memcpy(driver->adapter.luid, &adapter->luid, LUID_SIZE);
     }
     arena_run_deferred(arena, &closing);
+}
+
+bool is_indirect_display(const uint8_t luid[LUID_SIZE])
+{
+    enum { QUERY_TYPE = 15, INDIRECT_DISPLAY_DEVICE = 1 << 6 };
+    kernel_call open = (kernel_call)system_function(L"gdi32.dll", "D3DKMTOpenAdapterFromLuid");
+    kernel_call ask = (kernel_call)system_function(L"gdi32.dll", "D3DKMTQueryAdapterInfo");
+    kernel_call close = (kernel_call)system_function(L"gdi32.dll", "D3DKMTCloseAdapter");
+    struct {
+        LUID luid;
+        UINT handle;
+    } adapter = {.handle = 0};
+    memcpy(&adapter.luid, luid, LUID_SIZE);
+    if (!open || !ask || !close || open(&adapter) != 0)
+        return false;
+    UINT type = 0;
+    LONG status = ask(&(struct adapter_query){adapter.handle, QUERY_TYPE, &type, sizeof type});
+    close(&adapter.handle);
+    return status == 0 && (type & INDIRECT_DISPLAY_DEVICE);
 }

@@ -14,6 +14,8 @@ extern IMAGE_DOS_HEADER own_image __asm__(IMAGE_BASE_SYMBOL);
 
 /* Of a DLL or executable in memory. */
 const IMAGE_NT_HEADERS *headers_of(const void *image);
+/* The names of the DLLs that must load with this file, less those that it loads on demand. */
+string_list imported_dlls(struct arena *arena, const char *path);
 
 wchar_t *to_wide(struct arena *arena, const char *text);
 char *from_wide(struct arena *arena, const wchar_t *text);
@@ -49,6 +51,8 @@ bool query_system(ULONG which, void *answer, ULONG *size);
 OSVERSIONINFOW windows_version(void);
 /* The instance ids of the display devices that are present. */
 string_list display_devices(struct arena *arena);
+/* Whether the adapter is a screen with no GPU of its own, such as Remote Desktop's. */
+bool is_indirect_display(const uint8_t luid[LUID_SIZE]);
 
 /* The sources of drivers, one file each. */
 void find_adapter_drivers(struct arena *arena, system_driver_list *drivers);
