@@ -434,3 +434,102 @@ def each_gpu_comes_from_the_driver_that_its_own_adapter_registered(m, source):
     system(m, *sources, ("dxgi", "1", "1002", "15bf"), ("dxgi", "2", "1002", "744c"))
     same((m.devices()[0], m.devices(CLSHIM_PREFER="igfx")[0]), ("card 3652", "apu 3679"))
     same(m.devices(CLSHIM_HIDE="duplicate"), ["card 3652", "apu 3679"])
+
+
+@case("win64")
+def a_path_may_be_written_as_in_any_windows_shell(m):
+    m.driver("a", simple("a"))
+    folders = {"home": "~\\home", "slash": "~/slash", "cmd": "%Place%\\cmd"}
+    folders.update({"shell": "$env:PLACE\\shell", "a%20b%20c": "a%20b%20c", "%p%": "%%p%%"})
+    lines = []
+    for i, (folder, written) in enumerate(folders.items()):
+        m.script(m.write(f"{folder}/d{i}.dll", m.built("mock").read_bytes()), simple(f"d{i}"))
+        lines.append(f"[driver d{i}]\nlibrary = {written}\\d{i}.dll")
+    path = m.config("\n".join(["search = %NO(x86)%\\x", "log_file = %PLACE%\\x.log", *lines]))
+    result = m.run("client", "list", CLSHIM_PROBE="off", PLACE=m.folder, FAKE_PROFILE=m.folder)
+    same(result.devices, ["a", *(f"d{i}" for i in range(len(folders)))])
+    assert f"{path}:1: %NO(x86)% is not set" in (m.folder / "x.log").read_text()
+
+
+@case("win64")
+def a_missing_dll_is_named(m):
+    def needing(name, needed):
+        library = m.mock(name, simple(name))
+        library.write_bytes(library.read_bytes().replace(b"msvcrt.dll", needed))
+        return library
+
+    m.register("a", needing("a", b"absent.dll"))
+    m.register("b", needing("b", b"middle.dll"))
+    needing("middle", b"absent.dll")
+    reasons = [driver["reason"].split("missing: ")[-1] for driver in m.report()["drivers"]]
+    same(reasons, ["absent.dll", "absent.dll (for middle.dll)"])
+
+
+@case("win64")
+def the_tools_take_the_windows_option_for_help(m):
+    for tool, *options in [("list", "--doctor", "/?"), ("set", "/?"), ("enable", "/HELP")]:
+        assert m.run(f"clshim-{tool}", *options).out.startswith(f"Usage: clshim-{tool}")
+
+
+@case("win64")
+def reading_a_scripts_name_leaves_the_programs_arguments_alone(m):
+    m.driver("a", simple("a"))
+    m.driver("b", simple("b"))
+    m.config("[app list]\nprefer = name:b")
+    python = shutil.copy(m.bin / "client.exe", m.bin / "python.exe")
+    # The first argument is both the client's command and the name of python.exe's script.
+    result = m.run(python, "list", "*.exe", cwd=m.bin, status=None, CLSHIM_PROBE="off")
+    assert result.devices[:2] == ["b", "a"] and "__argc" not in result.err, result
+
+
+def use_scripted_probe(m):
+    shutil.copy(m.bin / "scripted-probe.exe", m.bin / "clshim-probe.exe")
+
+
+@case("win64")
+def the_probe_has_no_console_and_none_of_the_shells_dlls(m):
+    use_scripted_probe(m)
+    m.driver("a", simple("a"))
+    system(m, ("note", m.folder / "note"))
+    same(m.devices(), ["a"])
+    same((m.folder / "note").read_text().splitlines()[1:], ["console=0 shell32=0"])
+
+
+@case("win64")
+def a_probe_that_may_have_been_ended_from_outside_is_no_crash(m):
+    # The exit code is all that Windows tells of either an exit or a termination.
+    m.driver("flagged", f"in-probe on platforms exit {0xC0000906 - 2**32}", simple("flagged"))
+    m.driver("ended", "in-probe on platforms exit 1", simple("ended"))
+    result = m.run("client", "list")
+    same((result.devices, result.err.count("\n")), (["flagged"], 1))
+    assert "ended by another program (such as an antivirus) or exited with status 1" in result.err
+    same([name for _, name, stage in m.journal() if stage == "load"].count("ended"), 4)
+
+
+@case("win64")
+def remote_desktops_copy_of_a_gpu_is_not_another_gpu(m):
+    m.driver("a", simple("card", vendor=NVIDIA, luid=1))
+    m.driver("b", neo(device("built-in", GPU, INTEL, True, luid=2)))
+    card, built_in = ("dxgi", "1", "10de", "2684"), ("dxgi", "2", "8086", "3e98")
+    system(m, ("dxgi", "9", "8086", "3e98", "indirect"), card, built_in)
+    same(m.ask("select=system", "select=adapter:1").rows, [["built-in", "card"], ["card"]])
+    # A second card of one model is another GPU, and this one has no driver.
+    for kind, expected in [("indirect", []), ("", ["gpu-without-driver"])]:
+        system(m, card, built_in, ("dxgi", "9", "10de", "2684", kind))
+        codes = [problem["code"] for problem in m.report("--doctor", cwd=m.bin)["problems"]]
+        same([code for code in codes if code.startswith("gpu")], expected)
+
+
+@case("windows")
+def dxcore_answers_for_openclon12_without_a_direct3d_device(m):
+    use_scripted_probe(m)
+    m.register("costly", m.mock("costly", template="costly_driver"))
+    mark = m.folder / "mark"
+    others = [("dxcore", "other", "0", "discrete", 1), ("dxcore", "costly", "10de", "discrete", 1)]
+    for adapters, rule, asked in [
+        ([("integrated", 8)], "igfx+memory:8G", False),
+        ([("discrete", 4), ("discrete", 4)], "dgfx+memory:4G", False),
+        ([("discrete", 4), ("discrete", 8)], "dgfx", True),
+    ]:
+        system(m, *others, *(("dxcore", "costly", "0", *adapter) for adapter in adapters))
+        same((m.devices(CLSHIM_ONLY=rule, COSTLY_MARK=mark), mark.exists()), (["costly"], asked))

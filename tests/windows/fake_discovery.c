@@ -51,8 +51,37 @@ static LONG WINAPI enumerate_adapters(void *listing)
     return 0;
 }
 
+/* An adapter that is opened by its LUID is one of DXGI's. */
+enum { FIRST_DXGI_HANDLE = 200 };
+
+static LONG WINAPI open_adapter(void *request)
+{
+    for (UINT i = 0; i < fake_count(L"dxgi"); i++) {
+        uint64_t luid = _wcstoui64(fake_record(L"dxgi", i)->fields[1], NULL, 16);
+        if (memcmp(request, &luid, sizeof luid) == 0) {
+            FIELD(UINT, request, 8) = FIRST_DXGI_HANDLE + i;
+            fake_open_count++;
+            return 0;
+        }
+    }
+    return INVALID_PARAMETER;
+}
+
+static LONG query_type(void *query)
+{
+    enum { RENDERS = 0x01, DISPLAYS = 0x02, IS_INDIRECT = 0x40 };
+    const struct record *adapter = fake_record(L"dxgi", FIELD(UINT, query, 0) - FIRST_DXGI_HANDLE);
+    if (!adapter || FIELD(UINT, query, 8 + sizeof(void *)) != 4)
+        return INVALID_PARAMETER;
+    *FIELD(UINT *, query, 8) =
+        DISPLAYS | (is(adapter->fields[4], L"indirect") ? IS_INDIRECT : RENDERS);
+    return 0;
+}
+
 static LONG WINAPI query_adapter(void *query)
 {
+    if (FIELD(UINT, query, 4) == 15)
+        return query_type(query);
     const struct record *adapter = fake_record(L"adapter", FIELD(UINT, query, 0) - 100);
     char *info = FIELD(char *, query, 8);
     UINT size = FIELD(UINT, query, 8 + sizeof(void *));
@@ -74,7 +103,9 @@ static LONG WINAPI query_adapter(void *query)
 
 static LONG WINAPI close_adapter(void *adapter)
 {
-    fake_open_count -= fake_record(L"adapter", FIELD(UINT, adapter, 0) - 100) != NULL;
+    UINT handle = FIELD(UINT, adapter, 0);
+    fake_open_count -=
+        fake_record(L"adapter", handle - 100) || fake_record(L"dxgi", handle - FIRST_DXGI_HANDLE);
     return 0;
 }
 
@@ -225,6 +256,7 @@ static LONG WINAPI package_path(const wchar_t *name, UINT32 *length, wchar_t *pa
 
 const struct fake_function fake_discovery[] = {
     FAKE(D3DKMTEnumAdapters2, enumerate_adapters),
+    FAKE(D3DKMTOpenAdapterFromLuid, open_adapter),
     FAKE(D3DKMTQueryAdapterInfo, query_adapter),
     FAKE(D3DKMTCloseAdapter, close_adapter),
     FAKE(CM_Get_Device_ID_ListW, list),

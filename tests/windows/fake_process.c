@@ -1,7 +1,9 @@
 /* What Wine cannot tell a process: its package, the machine's PATH, and who waits for a processor.
- */
+ * This file also observes how a process was started. */
 #include "fake.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <wchar.h>
 
 static LONG WINAPI application_id(UINT32 *room, wchar_t *id)
@@ -55,3 +57,24 @@ const struct fake_function fake_process[] = {
     FAKE(NtQuerySystemInformation, query_system),
     {NULL, NULL},
 };
+
+static int first_argument_count;
+
+static void report_changed_arguments(void)
+{
+    if (__argc != first_argument_count)
+        fprintf(stderr, "__argc changed from %d to %d\n", first_argument_count, __argc);
+}
+
+void fake_process_begin(void)
+{
+    first_argument_count = __argc;
+    atexit(report_changed_arguments);
+    const struct record *note = fake_record(L"note", 0);
+    FILE *file = note ? _wfopen(note->fields[1], L"ab") : NULL;
+    if (!file)
+        return;
+    fprintf(file, "console=%d shell32=%d\n", GetConsoleProcessList(&(DWORD){0}, 1) > 0,
+            GetModuleHandleW(L"shell32.dll") != NULL);
+    fclose(file);
+}

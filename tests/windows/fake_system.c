@@ -69,7 +69,8 @@ any_function real_function(const wchar_t *dll, const char *name)
 
 static FARPROC WINAPI find(HMODULE module, const char *name)
 {
-    const struct fake_function *const lists[] = {fake_discovery, fake_dxgi, fake_process};
+    const struct fake_function *const lists[] = {fake_discovery, fake_dxcore, fake_dxgi,
+                                                 fake_process};
     wchar_t wide[128] = L"";
     MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, 127);
     for (size_t i = 0; i < ARRAYSIZE(lists); i++)
@@ -170,9 +171,12 @@ __attribute__((constructor)) static void begin(void)
                                                                       "GetTokenInformation");
     SetEnvironmentVariableW(L"APPDATA", _wgetenv(L"FAKE_HOME"));
     SetEnvironmentVariableW(L"LOCALAPPDATA", _wgetenv(L"FAKE_HOME"));
+    if (_wgetenv(L"FAKE_PROFILE"))
+        SetEnvironmentVariableW(L"USERPROFILE", _wgetenv(L"FAKE_PROFILE"));
     if (_wgetenv(L"FAKE_SYSTEM"))
         read_script(_wgetenv(L"FAKE_SYSTEM"));
     atexit(report_leaks);
+    fake_process_begin();
     fake_system_install(GetModuleHandleW(NULL));
     fake_system_install(GetModuleHandleW(L"OpenCL.dll"));
 }
