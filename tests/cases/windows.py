@@ -533,3 +533,11 @@ def dxcore_answers_for_openclon12_without_a_direct3d_device(m):
     ]:
         system(m, *others, *(("dxcore", "costly", "0", *adapter) for adapter in adapters))
         same((m.devices(CLSHIM_ONLY=rule, COSTLY_MARK=mark), mark.exists()), (["costly"], asked))
+
+
+@case("win64")
+def two_drivers_with_one_file_name_have_different_rows(m):
+    libraries = [m.mock(f"{folder}/bin/same", "on platforms abort") for folder in ("old", "new")]
+    out = m.run("clshim-list", status=None, OCL_ICD_FILENAMES=libraries).out
+    rows = out.split("Not shown to programs:\n")[1].splitlines()[:2]
+    same(sorted(row.split()[0] for row in rows), ["new\\bin\\same.dll", "old\\bin\\same.dll"])

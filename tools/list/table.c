@@ -2,6 +2,7 @@
 #include "list/output.h"
 
 #include "common/messages.h"
+#include "list/labels.h"
 #include "list/settings.h"
 #include "list/variables.h"
 
@@ -69,7 +70,8 @@ static void print_devices(const struct page *page)
     for (size_t i = 0; i < listing->startup.ranking.platforms.count; i++) {
         const struct ranked_platform *ranked_platform =
             &listing->startup.ranking.platforms.items[i];
-        const char *driver = driver_label(arena, ranked_platform->driver);
+        const char *driver =
+            distinct_label(arena, &page->listing->startup.drivers, ranked_platform->driver);
         if (!ranked_platform->devices.count)
             *LIST_ADD(arena, rows) =
                 (struct row){.cells = {text_format(arena, "%zu", i), "-",
@@ -126,7 +128,7 @@ static void print_not_shown(const struct page *page, driver_order drivers)
     row_list rows = {0}, unanswered = {0};
     FOR_EACH (entry, drivers) {
         const struct driver *driver = *entry;
-        const char *label = driver_label(arena, driver);
+        const char *label = distinct_label(arena, &page->listing->startup.drivers, driver);
         if (programs_wait_for(&page->listing->startup.settings, driver))
             *LIST_ADD(arena, unanswered) = (struct row){{label, driver->facts.reason}, YELLOW};
         else if (driver->facts.status != DRIVER_WORKS)
@@ -158,8 +160,8 @@ static void print_drivers(const struct page *page, driver_order drivers)
                                   ? driver->real_path
                                   : text_file_name(driver->registrations.items[0].library);
         *LIST_ADD(arena, rows) =
-            (struct row){.cells = {driver_label(arena, driver), time, *library ? library : "-",
-                                   driver_sources(arena, driver)}};
+            (struct row){.cells = {distinct_label(arena, &page->listing->startup.drivers, driver),
+                                   time, *library ? library : "-", driver_sources(arena, driver)}};
     }
     print_section(page, "Drivers, with load time, library and source:", rows);
 }
@@ -171,7 +173,8 @@ static void print_messages(const struct page *page, driver_order drivers)
     FOR_EACH (entry, drivers) {
         char *line = text_copy(arena, driver_messages(arena, &page->listing->startup, *entry));
         for (line = strtok(line, "\n"); line; line = strtok(NULL, "\n"))
-            *LIST_ADD(arena, rows) = (struct row){.cells = {driver_label(arena, *entry), line}};
+            *LIST_ADD(arena, rows) = (struct row){
+                .cells = {distinct_label(arena, &page->listing->startup.drivers, *entry), line}};
     }
     print_section(page, "The last lines that drivers printed as they started:", rows);
 }
