@@ -3,6 +3,7 @@
 import shutil
 
 from harness import CPU, case, same, simple, wait_until
+from harness.explanation import processes_in
 from harness.system_loader import SYSTEM_LOADER, put_loader, system_loader, unpack_layer
 from harness.targets import BUILD
 
@@ -32,6 +33,19 @@ def explain(m, run, *command, **more):
     return m.run(run, "--explain", *command, **more)
 
 
+@case("windows", alone=True)
+def the_rules_reach_a_program_under_the_systems_loader(m):
+    run, command = unpack(m), [app(m), "OpenCL.dll"]
+    m.config("layer = off")
+    with system_loader(m, *drivers(m)):
+        same(m.run(*command).lines, ["other", "a\ta", "b\tb"])
+        result = m.run(run, "--only", "name:b", *command)
+        same((result.lines, result.err), (["clshim", "b\tb"], ""))
+        (process,) = processes_in(explain(m, run, "--hide=cpu", "cmd", "/c", *command))
+        same((process["name"], process["device"]), ("any_loader.exe", ["0.0 is b: discrete GPU"]))
+        assert process["hidden"][0].startswith("a is not shown"), process
+
+
 @case("win64", alone=True)
 def it_says_when_the_layer_cannot_reach_the_program(m):
     run, program = unpack(m), app(m)
@@ -53,6 +67,17 @@ def it_says_when_the_layer_cannot_reach_the_program(m):
         shutil.copy(m.built("loader-old"), own)
         said = m.run(run, program, "OpenCL.dll").err
         assert f"{m.text(own)} ignores the layer." in said, said
+
+
+@case("win64", alone=True)
+def a_32_bit_program_gets_its_own_layer_and_its_own_check(m):
+    command = [unpack(m), app(m, "win32"), "OpenCL.dll"]
+    with system_loader(m):
+        result = m.run(*command)
+        same((result.lines, result.err), (["clshim"], ""))
+        put_loader(m, "old")
+        said = m.run(*command).err
+        assert "syswow64\\opencl.dll has no platform" in said.lower(), said
 
 
 @case("windows")
