@@ -14,13 +14,6 @@
 #define CL_FUNCTION(name, export, route, failure, ...) DECLARE_##route(name, __VA_ARGS__)
 #include "api/functions.h"
 
-/* Whether the last three arguments of a call such as clGetDeviceIDs are a valid combination. */
-bool list_arguments_are_valid(cl_uint num_entries, const void *entries, const cl_uint *count);
-/* Writes the chosen devices to those arguments, or a count of 0 after an error. Returns the
- * status. */
-cl_int return_devices(cl_int status, const struct device_choice *choice, cl_uint num_entries,
-                      cl_device_id *devices, cl_uint *num_devices);
-
 #define SELECT_DEVICES "clSelectDevicesCLSHIM"
 /* Returns the function of clshim.h that has this name, or NULL. */
 void *own_extension(const char *name);

@@ -80,3 +80,19 @@ bool view_allows(const struct view *view, cl_platform_id platform, cl_device_id 
                 &owner, sizeof owner);
     return !owner || owner == platform;
 }
+
+bool list_arguments_are_valid(cl_uint num_entries, const void *entries, const cl_uint *count)
+{
+    return entries ? num_entries > 0 : count != NULL;
+}
+
+cl_int return_devices(cl_int status, const struct device_choice *choice, cl_uint num_entries,
+                      cl_device_id *devices, cl_uint *num_devices)
+{
+    cl_uint count = status == CL_SUCCESS ? choice->count : 0;
+    for (cl_uint i = 0; devices && i < num_entries && i < count; i++)
+        devices[i] = choice->devices[i];
+    if (num_devices)
+        *num_devices = count;
+    return status;
+}

@@ -122,9 +122,15 @@ def a_file_that_is_mounted_into_a_container_is_changed(m):
     same((outside.read_text(), list(inside.parent.iterdir())), (AFTER, [inside]))
 
 
+@case(each=["utf-16", "utf-16-be"])
+def a_utf16_file_is_saved_as_utf8_with_all_of_its_lines(m, encoding):
+    m.config("# caf\xe9\r\nhide = cpu\r\n".encode(encoding))
+    m.run("clshim-set", "prefer", "gpu")
+    text = (m.folder / "clshim.conf").read_bytes().decode("utf-8-sig")
+    same(text, "# caf\xe9\r\nhide = cpu\r\nprefer = gpu\r\n")
+
+
 UNFIT = [
-    ("UTF-16", BEFORE.encode("utf-16")),
-    ("UTF-16", BEFORE.encode("utf-16-be")),
     ("larger than 1 MiB", b"#" * (1 << 20) + b"\n"),
     ("would be larger than 1 MiB", b"#" * ((1 << 20) - 1) + b"\n"),
 ]

@@ -2,6 +2,7 @@
 #include "set/edit.h"
 
 #include "base/pattern.h"
+#include "base/utf16.h"
 #include "os/system.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ struct entry {
 
 struct document {
     struct buffer text;
-    bool is_utf16;
+    bool is_unreadable;
     const char *line_ending;
     LIST(struct line) lines;
     LIST(struct entry) entries;
@@ -106,7 +107,7 @@ static struct document read_document(struct arena *arena, struct buffer text,
     struct document document = {.text = text};
     char *copy = memcpy(arena_alloc(arena, text.size + 1, 1), text.bytes, text.size);
     struct config config;
-    document.is_utf16 = !config_open(&config, copy, text.size);
+    document.is_unreadable = !config_open(&config, copy, text.size);
     split_lines(arena, &document, config.lines.terminator);
     while (config_next(&config)) {
         if (config.error || !is_in_section(arena, &config, setting->app))
@@ -247,9 +248,10 @@ static const char *quoted(struct arena *arena, const char *text, const char *quo
 
 struct edit edit_config(struct arena *arena, struct buffer text, const struct setting *setting)
 {
+    text = utf16_lines_to_utf8(arena, text.bytes, text.size);
     struct document before = read_document(arena, text, setting);
-    if (before.is_utf16)
-        return (struct edit){.error = "the file is UTF-16, which clshim ignores; save it as UTF-8"};
+    if (before.is_unreadable)
+        return (struct edit){.error = "the file is neither UTF-8 nor UTF-16; save it as UTF-8"};
     string_list in_force = {0};
     FOR_EACH (entry, before.entries) {
         if (!setting_adds(setting) && entry + 1 < before.entries.items + before.entries.count)

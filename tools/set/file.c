@@ -1,6 +1,7 @@
 #include "set/file.h"
 
 #include "base/pattern.h"
+#include "base/utf16.h"
 #include "common/app.h"
 #include "settings/configure.h"
 #include "os/files.h"
@@ -80,8 +81,11 @@ static void add_lines_after(struct arena *arena, string_list *notes, const char 
                             unsigned line, const struct setting *setting, bool same_owner)
 {
     struct file_bytes file = os_read_file(arena, path, MAX_CONFIG_KIB);
+    if (!file.bytes)
+        return;
+    struct buffer text = utf16_lines_to_utf8(arena, file.bytes, file.size);
     struct config config;
-    if (!file.bytes || !config_open(&config, file.bytes, file.size))
+    if (!config_open(&config, text.bytes, text.size))
         return;
     while (config_next(&config)) {
         if (config.error || config.lines.number <= line ||
