@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 #include "common/messages.h"
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 #include "os/store.h"
 #include "os/process.h"
 #include "os/system.h"

@@ -3,7 +3,7 @@
 
 #include "doctor/advice.h"
 #include "base/pattern.h"
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 #include "os/files.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  * where it does not apply, and PCI device ids are patterns for four hex digits. */
 #pragma once
 
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 #include "policy/known.h"
 
 struct package {

@@ -4,7 +4,7 @@
 
 #include "common/listing.h"
 #include "discovery/installed.h"
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 
 struct installed_driver {
     const struct known_driver *known;

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "os/child.h"
-#include "system/helper.h"
+#include "system/probe_process.h"
 #include "probe/reply.h"
 
 #include <stdatomic.h>

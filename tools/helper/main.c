@@ -5,7 +5,7 @@
 #include "common/test_protocol.h"
 #include "driver/devices.h"
 #include "os/child.h"
-#include "system/helper.h"
+#include "system/probe_process.h"
 #include "os/process.h"
 #include "system/tool.h"
 #include "helper/channel.h"

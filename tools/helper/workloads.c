@@ -1,7 +1,7 @@
 #include "helper/workloads.h"
 
 #include "helper/channel.h"
-#include "system/helper.h"
+#include "system/probe_process.h"
 
 /* The source is written out for these. */
 enum { CHAINS = 8, STEPS_PER_ROUND = 8, FLOPS_PER_STEP = 4, READS_PER_ITEM = 16, STARTS = 1024 };

@@ -1,7 +1,7 @@
 /* Writes JSON, item by item. In an array the key is NULL. */
 #pragma once
 
-#include "list/masks.h"
+#include "list/redaction.h"
 
 struct json {
     struct arena *arena;

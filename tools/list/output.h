@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/device_test.h"
-#include "list/details.h"
+#include "list/properties.h"
 
 struct page {
     struct arena *arena;

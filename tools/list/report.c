@@ -3,9 +3,9 @@
 #include "base/version.h"
 #include "common/messages.h"
 #include "common/survey.h"
-#include "list/json.h"
-#include "system/diagnostics.h"
-#include "system/origin.h"
+#include "list/json_output.h"
+#include "system/doctor_support.h"
+#include "system/host_identity.h"
 #include "os/process.h"
 #include "os/system.h"
 

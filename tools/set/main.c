@@ -9,10 +9,10 @@
 #include "os/process.h"
 #include "system/terminal.h"
 #include "system/tool.h"
-#include "set/check.h"
+#include "set/validation.h"
 #include "set/choices.h"
 #include "set/deployment.h"
-#include "set/file.h"
+#include "set/config_file.h"
 #include "startup/logging.h"
 
 #include <stdlib.h>

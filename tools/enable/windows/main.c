@@ -1,7 +1,7 @@
 /* clshim-enable on Windows: has the system's loader take clshim's layer, and undoes that. */
 #include "base/pattern.h"
 #include "base/version.h"
-#include "enable/windows/order.h"
+#include "enable/windows/order_change.h"
 #include "enable/windows/permissions.h"
 #include "enable/windows/registrations.h"
 #include "os/child.h"

@@ -6,7 +6,7 @@
 #include "helper/channel.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "system/helper.h"
+#include "system/probe_process.h"
 #include "system/windows/code_page.h"
 #include "system/windows/user_layers.h"
 #include "settings/configure.h"

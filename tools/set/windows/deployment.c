@@ -3,7 +3,7 @@
 #include "common/app.h"
 #include "common/other_loaders.h"
 #include "os/files.h"
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 #include "system/windows/loaders.h"
 
 const char *missing_deployment(struct arena *arena, const struct startup *startup, const char *app)

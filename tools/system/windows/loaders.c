@@ -5,7 +5,7 @@
 #include "os/process.h"
 #include "os/windows/win32.h"
 #include "startup/own_layer.h"
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 #include "system/windows/user_layers.h"
 
 #define LOADER_NAME "OpenCL.dll"

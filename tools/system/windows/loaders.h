@@ -1,5 +1,5 @@
 /* Which OpenCL.dll a program gets on Windows, and how to give it clshim. loaders.c also holds
- * os_loader_copies and os_loader_advice, which system/diagnostics.h declares. */
+ * os_loader_copies and os_loader_advice, which system/doctor_support.h declares. */
 #pragma once
 
 #include "base/text.h"

@@ -1,7 +1,7 @@
 /* The config file that clshim-set changes, and what outranks it. */
 #pragma once
 
-#include "set/edit.h"
+#include "set/config_text.h"
 
 /* The system's, or else the one that CLSHIM_CONFIG names, or else the user's. May be NULL. */
 const char *file_to_change(struct arena *arena, bool system);

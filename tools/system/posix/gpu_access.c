@@ -1,5 +1,5 @@
 /* The GPUs in sysfs, and this process's access to their device nodes. */
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 
 #include "base/pattern.h"
 #include "os/files.h"

@@ -1,4 +1,4 @@
-#include "system/origin.h"
+#include "system/host_identity.h"
 
 #include "os/process.h"
 #include "os/windows/win32.h"

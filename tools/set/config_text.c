@@ -1,5 +1,5 @@
 /* The library's parser reads a copy of the text, and its pointers give places in the original. */
-#include "set/edit.h"
+#include "set/config_text.h"
 
 #include "base/pattern.h"
 #include "base/utf16.h"

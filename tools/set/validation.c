@@ -1,4 +1,4 @@
-#include "set/check.h"
+#include "set/validation.h"
 
 #include "base/pattern.h"
 #include "os/process.h"

@@ -1,5 +1,5 @@
 /* Which distribution this is, and whether we run in a container, a Flatpak or a job. */
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 
 #include "base/lines.h"
 #include "os/files.h"

@@ -1,4 +1,4 @@
-#include "list/labels.h"
+#include "list/driver_labels.h"
 
 #include "base/pattern.h"
 #include "policy/explain.h"

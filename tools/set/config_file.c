@@ -1,4 +1,4 @@
-#include "set/file.h"
+#include "set/config_file.h"
 
 #include "base/pattern.h"
 #include "base/utf16.h"
@@ -6,7 +6,7 @@
 #include "settings/configure.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "system/rewrite.h"
+#include "system/file_update.h"
 #include "os/system.h"
 
 #include <string.h>

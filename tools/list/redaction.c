@@ -1,9 +1,9 @@
-#include "list/masks.h"
+#include "list/redaction.h"
 
 #include "base/pattern.h"
 #include "list/variables.h"
 #include "os/files.h"
-#include "system/origin.h"
+#include "system/host_identity.h"
 #include "os/system.h"
 #include "policy/selector.h"
 

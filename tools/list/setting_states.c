@@ -1,4 +1,4 @@
-#include "list/settings.h"
+#include "list/setting_states.h"
 
 #include "base/pattern.h"
 #include "os/process.h"

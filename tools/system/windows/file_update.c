@@ -1,6 +1,6 @@
 /* In place, which keeps the file's owner, access list and links. ReplaceFile would part it from
  * its hard links, and leave a moment in which a program finds no file. */
-#include "system/rewrite.h"
+#include "system/file_update.h"
 
 #include "os/process.h"
 #include "os/windows/win32.h"

@@ -1,4 +1,4 @@
-#include "enable/windows/order.h"
+#include "enable/windows/order_change.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 
 #include "os/files.h"
 #include "os/system.h"

@@ -1,6 +1,6 @@
 /* A copy is renamed over the file, so that no reader and no crash meets half of it. Where a copy
  * could not be the same file to its users, the file is written in place. */
-#include "system/rewrite.h"
+#include "system/file_update.h"
 
 #include "os/files.h"
 

@@ -1,8 +1,8 @@
 /* clshim-list's output for programs. Keys may be added; none is ever renamed or removed. */
-#include "list/json.h"
+#include "list/json_output.h"
 
 #include "common/messages.h"
-#include "list/settings.h"
+#include "list/setting_states.h"
 
 static void add_details(struct json *json, detail_list details)
 {

@@ -1,4 +1,4 @@
-#include "list/details.h"
+#include "list/properties.h"
 
 #include "common/survey.h"
 

@@ -1,4 +1,4 @@
-#include "system/diagnostics.h"
+#include "system/doctor_support.h"
 
 #include "base/pattern.h"
 #include "os/files.h"

@@ -2,8 +2,8 @@
 #include "list/output.h"
 
 #include "common/messages.h"
-#include "list/labels.h"
-#include "list/settings.h"
+#include "list/driver_labels.h"
+#include "list/setting_states.h"
 #include "list/variables.h"
 
 #include <string.h>

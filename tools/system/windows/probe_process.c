@@ -1,4 +1,4 @@
-#include "system/helper.h"
+#include "system/probe_process.h"
 
 #include "system/tool.h"
 #include "os/process.h"

@@ -1,4 +1,4 @@
-#include "system/helper.h"
+#include "system/probe_process.h"
 
 #include "os/posix/posix.h"
 #include "system/tool.h"
