@@ -3,21 +3,26 @@
 #include "system/tool.h"
 
 static const struct {
+    int id;
     const char *option, *variable;
-} names[] = {{"--prefer", "CLSHIM_PREFER"}, {"--only", "CLSHIM_ONLY"}, {"--hide", "CLSHIM_HIDE"}};
+} names[] = {
+    {ARGUMENT_PREFER, "--prefer", "CLSHIM_PREFER"},
+    {ARGUMENT_ONLY, "--only", "CLSHIM_ONLY"},
+    {ARGUMENT_HIDE, "--hide", "CLSHIM_HIDE"},
+};
 
 const char *rule_options_take(struct arena *arena, struct rule_options *options,
-                              string_list arguments, size_t *index)
+                              const struct argument *argument)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *list;
-        if (!tool_option(arguments, index, names[i].option, &list))
+        if (argument->id != names[i].id)
             continue;
+        const char *list = argument->value;
         if (!list || *list == '-')
             return text_format(arena, "%s needs a list of selectors", names[i].option);
         *LIST_ADD(arena, options->lists[i]) = *list ? list : "none";
         tool_set_variable(arena, names[i].variable, text_join(arena, options->lists[i], ", "));
         return NULL;
     }
-    return text_format(arena, "unknown option \"%s\"", arguments.items[*index]);
+    return unknown_option_error(arena, argument);
 }

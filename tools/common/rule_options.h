@@ -1,14 +1,14 @@
 /* --prefer, --only and --hide, which set the variables of the same names. */
 #pragma once
 
-#include "base/text.h"
+#include "system/options.h"
 
 /* All zeros before the first option. */
 struct rule_options {
     string_list lists[3];
 };
 
-/* Takes one of them at *index, and moves to its last word. One that is repeated adds to its list.
- * Returns what is wrong, as for any other argument, or NULL. */
+/* Applies one of the three options. An option that is repeated adds to its list. Returns an error
+ * message, or NULL. Any other argument is reported as an unknown option. */
 const char *rule_options_take(struct arena *arena, struct rule_options *options,
-                              string_list arguments, size_t *index);
+                              const struct argument *argument);

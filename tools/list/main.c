@@ -13,7 +13,6 @@
 #include "system/tool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "Usage: clshim-list [--verbose] [--app NAME] [--json]\n"
@@ -48,10 +47,33 @@ struct options {
     struct rule_options rules;
 };
 
-static bool is(const char *argument, const char *name)
-{
-    return strcmp(argument, name) == 0;
-}
+enum {
+    ARGUMENT_VERBOSE = 'v',
+    ARGUMENT_APP = FIRST_TOOL_ARGUMENT,
+    ARGUMENT_JSON,
+    ARGUMENT_DOCTOR,
+    ARGUMENT_TEST,
+    ARGUMENT_SETTINGS,
+    ARGUMENT_REPORT,
+    ARGUMENT_SELECTORS,
+};
+
+static const struct option long_options[] = {
+    {"verbose", no_argument, NULL, ARGUMENT_VERBOSE},
+    {"app", required_argument, NULL, ARGUMENT_APP},
+    {"json", no_argument, NULL, ARGUMENT_JSON},
+    {"doctor", no_argument, NULL, ARGUMENT_DOCTOR},
+    {"test", no_argument, NULL, ARGUMENT_TEST},
+    {"settings", no_argument, NULL, ARGUMENT_SETTINGS},
+    {"report", no_argument, NULL, ARGUMENT_REPORT},
+    {"selectors", no_argument, NULL, ARGUMENT_SELECTORS},
+    {"prefer", required_argument, NULL, ARGUMENT_PREFER},
+    {"only", required_argument, NULL, ARGUMENT_ONLY},
+    {"hide", required_argument, NULL, ARGUMENT_HIDE},
+    {"help", no_argument, NULL, ARGUMENT_HELP},
+    {"version", no_argument, NULL, ARGUMENT_VERSION},
+    {NULL, 0, NULL, 0},
+};
 
 static int print(struct arena *arena, const char *text, int status)
 {
@@ -133,48 +155,61 @@ static int list(struct arena *arena, const struct options *options)
     return print(arena, page.out->bytes, well ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-/* Returns what is wrong with it, or NULL. */
-static const char *take_option(struct arena *arena, struct options *options, string_list arguments,
-                               size_t *index)
+/* Returns an error message, or NULL. */
+static const char *take_option(struct arena *arena, struct options *options,
+                               const struct argument *argument)
 {
-    const char *argument = arguments.items[*index];
-    if (is(argument, "--verbose") || is(argument, "-v"))
+    switch (argument->id) {
+    case ARGUMENT_VERBOSE:
         options->verbose = true;
-    else if (is(argument, "--json"))
+        return NULL;
+    case ARGUMENT_JSON:
         options->json = true;
-    else if (is(argument, "--doctor"))
+        return NULL;
+    case ARGUMENT_DOCTOR:
         options->doctor = true;
-    else if (is(argument, "--test"))
+        return NULL;
+    case ARGUMENT_TEST:
         options->test = true;
-    else if (is(argument, "--settings"))
+        return NULL;
+    case ARGUMENT_SETTINGS:
         options->settings = true;
-    else if (is(argument, "--report"))
+        return NULL;
+    case ARGUMENT_REPORT:
         options->report = true;
-    else if (!tool_option(arguments, index, "--app", &options->app))
-        return rule_options_take(arena, &options->rules, arguments, index);
-    else if (!options->app || !*options->app || *options->app == '-')
-        return "--app needs a program's name";
-    return NULL;
+        return NULL;
+    case ARGUMENT_APP:
+        options->app = argument->value;
+        if (!options->app || !*options->app || *options->app == '-')
+            return "--app needs a program's name";
+        return NULL;
+    default:
+        return rule_options_take(arena, &options->rules, argument);
+    }
 }
 
-int tool_main(struct arena *arena, string_list arguments)
+/* Shell completion reads this list. */
+static int print_selector_words(struct arena *arena)
 {
+    const char *words = text_join(arena, selector_vocabulary(arena), "\n");
+    return print(arena, text_format(arena, "%s\n", words), EXIT_SUCCESS);
+}
+
+int tool_main(struct arena *arena, string_list words)
+{
+    static const struct command_syntax syntax = {"hv", .long_options = long_options};
     struct options options = {.app = NULL};
-    for (size_t i = 0; i < arguments.count; i++) {
-        const char *argument = arguments.items[i];
-        if (is(argument, "--help") || is(argument, "-h"))
+    argument_list arguments = parse_arguments(arena, words, &syntax);
+    FOR_EACH (argument, arguments) {
+        if (argument->id == ARGUMENT_HELP)
             return print(arena, help, EXIT_SUCCESS);
-        if (is(argument, "--version"))
+        if (argument->id == ARGUMENT_VERSION)
             return print(arena, "clshim-list " CLSHIM_VERSION "\n", EXIT_SUCCESS);
-        /* For shell completion. */
-        if (is(argument, "--selectors"))
-            return print(
-                arena,
-                text_format(arena, "%s\n", text_join(arena, selector_vocabulary(arena), "\n")),
-                EXIT_SUCCESS);
-        const char *complaint = take_option(arena, &options, arguments, &i);
-        if (complaint)
-            return tool_usage_error(arena, "clshim-list", complaint);
+        if (argument->id == ARGUMENT_SELECTORS)
+            return print_selector_words(arena);
+        const char *error = take_option(arena, &options, argument);
+        if (error)
+            return tool_usage_error(arena, "clshim-list", error);
     }
     if (options.doctor + options.test + options.settings + options.report > 1)
         return tool_usage_error(arena, "clshim-list",

@@ -6,26 +6,22 @@
 
 #include <string.h>
 
-static bool is(const char *key, const char *name)
-{
-    return strcmp(key, name) == 0;
-}
-
 /* A list that has a bad item applies all the same. */
 static bool is_refused(const struct setting_line *line)
 {
-    bool is_list = word_list_has("prefer only hide search", line->key) || is(line->key, ADDING_KEY);
+    bool is_list =
+        word_list_has("prefer only hide search", line->key) || strcmp(line->key, ADDING_KEY) == 0;
     return line->complained && !(is_list && strlen(line->value) <= MAX_LIST_BYTES);
 }
 
 static struct standing default_of(const char *key)
 {
     struct standing standing = {key, "none", "the default", .state = LINE_DEFAULT};
-    if (is(key, "layer") || is(key, "probe"))
+    if (strcmp(key, "layer") == 0 || strcmp(key, "probe") == 0)
         standing.value = "on";
-    if (is(key, "sharing"))
+    if (strcmp(key, "sharing") == 0)
         standing.value = "auto";
-    if (is(key, "log"))
+    if (strcmp(key, "log") == 0)
         standing.value = "warn";
     return standing;
 }
@@ -58,18 +54,18 @@ static void explain_key(struct arena *arena, const struct settings *settings, co
     standing_list in_force = {0}, rest = {0};
     for (size_t i = settings->lines.count; i > 0; i--) {
         const struct setting_line *line = &settings->lines.items[i - 1];
-        if (!is(line->key, key) || (driver && !nocase_equal(line->section_name, driver)))
+        if (strcmp(line->key, key) != 0 || (driver && !nocase_equal(line->section_name, driver)))
             continue;
         struct standing standing = standing_of(arena, line);
-        if (standing.state == LINE_IN_FORCE && in_force.count && !is(key, ADDING_KEY))
+        if (standing.state == LINE_IN_FORCE && in_force.count && strcmp(key, ADDING_KEY) != 0)
             standing.state = LINE_OVERRIDDEN;
         standing_list *list = standing.state == LINE_IN_FORCE ? &in_force : &rest;
         *LIST_ADD(arena, *list) = standing;
     }
-    if (!in_force.count && !driver && !is(key, ADDING_KEY))
+    if (!in_force.count && !driver && strcmp(key, ADDING_KEY) != 0)
         *LIST_ADD(arena, in_force) = default_of(key);
     FOR_EACH (standing, in_force) {
-        if (is(key, "log"))
+        if (strcmp(key, "log") == 0)
             heed_tracing(settings, standing);
         *LIST_ADD(arena, *all) = *standing;
     }
@@ -82,13 +78,13 @@ static void explain_env(struct arena *arena, const struct settings *settings, st
 {
     for (size_t i = settings->lines.count; i > 0; i--) {
         const struct setting_line *line = &settings->lines.items[i - 1];
-        if (!is(line->key, ENV_KEY))
+        if (strcmp(line->key, ENV_KEY) != 0)
             continue;
         struct standing standing = standing_of(arena, line);
         if (standing.state == LINE_IN_FORCE)
             standing.state = LINE_OVERRIDDEN;
         FOR_EACH (setting, settings->env) {
-            if (!is(setting->origin, line->origin))
+            if (strcmp(setting->origin, line->origin) != 0)
                 continue;
             if (setting->already_set) {
                 const char *value = os_variable(arena, setting->name);
@@ -107,7 +103,7 @@ standing_list settings_explained(struct arena *arena, const struct settings *set
 {
     standing_list all = {0};
     for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
-        if (is(key->name, ENV_KEY))
+        if (strcmp(key->name, ENV_KEY) == 0)
             explain_env(arena, settings, &all);
         else if (key->variable)
             explain_key(arena, settings, key->name, NULL, &all);

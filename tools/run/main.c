@@ -5,7 +5,6 @@
 #include "system/tool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "Usage: clshim-run [--prefer LIST] [--only LIST] [--hide LIST] [--explain]\n"
@@ -23,31 +22,50 @@ static const char help[] =
     "The exit status is the program's; 2 for a usage error, 125 if clshim's library is missing,\n"
     "126 if the program cannot run, 127 if it is not found.\n";
 
-int tool_main(struct arena *arena, string_list arguments)
+enum { ARGUMENT_EXPLAIN = FIRST_TOOL_ARGUMENT };
+
+static const struct option long_options[] = {
+    {"explain", no_argument, NULL, ARGUMENT_EXPLAIN},
+    {"prefer", required_argument, NULL, ARGUMENT_PREFER},
+    {"only", required_argument, NULL, ARGUMENT_ONLY},
+    {"hide", required_argument, NULL, ARGUMENT_HIDE},
+    {"help", no_argument, NULL, ARGUMENT_HELP},
+    {"version", no_argument, NULL, ARGUMENT_VERSION},
+    {NULL, 0, NULL, 0},
+};
+
+static int print(struct arena *arena, const char *text)
 {
+    return tool_print(arena, text) ? EXIT_SUCCESS : EXIT_OWN_FAULT;
+}
+
+int tool_main(struct arena *arena, string_list words)
+{
+    static const struct command_syntax syntax = {"h", long_options, .operand_ends_options = true};
     struct rule_options rules = {0};
+    string_list command = {0};
     bool explain = false;
-    size_t i = 0;
-    for (; i < arguments.count && arguments.items[i][0] == '-'; i++) {
-        const char *option = arguments.items[i];
-        if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0)
-            return tool_print(arena, help) ? EXIT_SUCCESS : EXIT_OWN_FAULT;
-        if (strcmp(option, "--version") == 0)
-            return tool_print(arena, "clshim-run " CLSHIM_VERSION "\n") ? EXIT_SUCCESS
-                                                                        : EXIT_OWN_FAULT;
-        if (strcmp(option, "--") == 0) {
-            i++;
-            break;
-        }
-        if (strcmp(option, "--explain") == 0) {
+    argument_list arguments = parse_arguments(arena, words, &syntax);
+    FOR_EACH (argument, arguments) {
+        const char *error = NULL;
+        switch (argument->id) {
+        case ARGUMENT_HELP:
+            return print(arena, help);
+        case ARGUMENT_VERSION:
+            return print(arena, "clshim-run " CLSHIM_VERSION "\n");
+        case ARGUMENT_EXPLAIN:
             explain = true;
-            continue;
+            break;
+        case ARGUMENT_OPERAND:
+            *LIST_ADD(arena, command) = argument->value;
+            break;
+        default:
+            error = rule_options_take(arena, &rules, argument);
         }
-        const char *complaint = rule_options_take(arena, &rules, arguments, &i);
-        if (complaint)
-            return tool_usage_error(arena, "clshim-run", complaint);
+        if (error)
+            return tool_usage_error(arena, "clshim-run", error);
     }
-    if (i == arguments.count)
+    if (!command.count)
         return tool_usage_error(arena, "clshim-run", "no program to run");
-    return launch(arena, (string_list){arguments.items + i, .count = arguments.count - i}, explain);
+    return launch(arena, command, explain);
 }

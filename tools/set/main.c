@@ -7,6 +7,7 @@
 #include "common/survey.h"
 #include "os/files.h"
 #include "os/process.h"
+#include "system/options.h"
 #include "system/terminal.h"
 #include "system/tool.h"
 #include "set/validation.h"
@@ -51,10 +52,22 @@ struct request {
     const char *path;
 };
 
-static bool is(const char *argument, const char *name)
-{
-    return strcmp(argument, name) == 0;
-}
+enum {
+    ARGUMENT_APP = FIRST_TOOL_ARGUMENT,
+    ARGUMENT_SYSTEM,
+    ARGUMENT_UNSET,
+    ARGUMENT_FASTEST,
+};
+
+static const struct option long_options[] = {
+    {"app", required_argument, NULL, ARGUMENT_APP},
+    {"system", no_argument, NULL, ARGUMENT_SYSTEM},
+    {"unset", required_argument, NULL, ARGUMENT_UNSET},
+    {"fastest", no_argument, NULL, ARGUMENT_FASTEST},
+    {"help", no_argument, NULL, ARGUMENT_HELP},
+    {"version", no_argument, NULL, ARGUMENT_VERSION},
+    {NULL, 0, NULL, 0},
+};
 
 static int print(struct arena *arena, const char *text)
 {
@@ -93,7 +106,8 @@ static const char *app_name(struct arena *arena, const char *argument)
 /* Makes one word of "hide +=", with its space or without. */
 static string_list join_adding_key(string_list words)
 {
-    if (words.count > 1 && nocase_equal(words.items[0], "hide") && is(words.items[1], "+="))
+    if (words.count > 1 && nocase_equal(words.items[0], "hide") &&
+        strcmp(words.items[1], "+=") == 0)
         words = (string_list){words.items + 1, .count = words.count - 1};
     else if (!nocase_equal(words.items[0], "hide+=") && !nocase_equal(words.items[0], "hide +="))
         return words;
@@ -129,7 +143,7 @@ static const char *take_words(struct arena *arena, string_list words, struct req
     const char *complaint = find_key(arena, words.items[0], &request->setting.key);
     if (complaint)
         return complaint;
-    if (is(request->setting.key->name, ENV_KEY))
+    if (strcmp(request->setting.key->name, ENV_KEY) == 0)
         return take_env(arena, words, request);
     if (request->unset)
         return words.count > 1 ? "--unset takes one key, and no value" : NULL;
@@ -141,37 +155,55 @@ static const char *take_words(struct arena *arena, string_list words, struct req
     return NULL;
 }
 
-static const char *take_arguments(struct arena *arena, string_list arguments,
+/* Adds an operand, or the key of --unset, to the words. Returns an error message, or NULL. */
+static const char *take_argument(struct arena *arena, const struct argument *argument,
+                                 struct request *request, string_list *words)
+{
+    const char *value = argument->value;
+    switch (argument->id) {
+    case ARGUMENT_HELP:
+        request->reply = help;
+        return NULL;
+    case ARGUMENT_VERSION:
+        request->reply = "clshim-set " CLSHIM_VERSION "\n";
+        return NULL;
+    case ARGUMENT_SYSTEM:
+        request->system = true;
+        return NULL;
+    case ARGUMENT_FASTEST:
+        request->fastest = true;
+        return NULL;
+    case ARGUMENT_UNSET:
+        if (!value || *value == '-')
+            return "--unset needs a key";
+        request->unset = true;
+        *LIST_ADD(arena, *words) = value;
+        return NULL;
+    case ARGUMENT_APP:
+        if (!value || !*plain(arena, value) || *value == '-' || request->setting.app)
+            return "--app needs one program's name";
+        request->setting.app = app_name(arena, value);
+        return NULL;
+    case ARGUMENT_OPERAND:
+        *LIST_ADD(arena, *words) = value;
+        return NULL;
+    default:
+        return unknown_option_error(arena, argument);
+    }
+}
+
+/* Fills in the request. Returns an error message, or NULL. */
+static const char *take_arguments(struct arena *arena, string_list command_line,
                                   struct request *request)
 {
+    static const struct command_syntax syntax = {"h", .long_options = long_options};
     string_list words = {0};
-    for (size_t i = 0; i < arguments.count && !request->reply; i++) {
-        const char *argument = arguments.items[i], *value;
-        if (is(argument, "--help") || is(argument, "-h")) {
-            request->reply = help;
-        } else if (is(argument, "--version")) {
-            request->reply = "clshim-set " CLSHIM_VERSION "\n";
-        } else if (is(argument, "--system")) {
-            request->system = true;
-        } else if (is(argument, "--fastest")) {
-            request->fastest = true;
-        } else if (tool_option(arguments, &i, "--unset", &value)) {
-            if (!value || *value == '-')
-                return "--unset needs a key";
-            request->unset = true;
-            *LIST_ADD(arena, words) = value;
-        } else if (tool_option(arguments, &i, "--app", &value)) {
-            if (!value || !*plain(arena, value) || *value == '-' || request->setting.app)
-                return "--app needs one program's name";
-            request->setting.app = app_name(arena, value);
-        } else if (argument[0] == '-' && (argument[1] == '-' || !words.count)) {
-            return text_format(arena, "unknown option \"%s\"", argument);
-        } else {
-            *LIST_ADD(arena, words) = argument;
-        }
+    argument_list arguments = parse_arguments(arena, command_line, &syntax);
+    FOR_EACH (argument, arguments) {
+        const char *error = take_argument(arena, argument, request, &words);
+        if (error || request->reply)
+            return error;
     }
-    if (request->reply)
-        return NULL;
     const char *complaint = take_words(arena, words, request);
     return complaint ? complaint : check_setting(arena, &request->setting);
 }
@@ -188,7 +220,7 @@ static const char *describe_change(struct arena *arena, const struct request *re
         return text_format(arena, old ? "Removed %s from %s" : "There is no %s in %s",
                            setting_text(arena, setting, old), place);
     const char *line = setting_text(arena, setting, setting->value);
-    if (old && is(old, setting->value))
+    if (old && strcmp(old, setting->value) == 0)
         return text_format(arena, "%s is already in %s", line, place);
     return text_format(arena, "Wrote %s to %s%s", line, place,
                        old && *old ? text_format(arena, " (it was %s)", old) : "");

@@ -9,6 +9,7 @@
 #include "os/library.h"
 #include "os/process.h"
 #include "os/system.h"
+#include "system/options.h"
 #include "system/tool.h"
 #include "system/windows/code_page.h"
 #include "system/windows/user_layers.h"
@@ -33,6 +34,19 @@ static const char help[] =
     "\n"
     "Exit status: 0; 1 on failure, or from on and status if this copy is not in effect; 2 for a\n"
     "usage error.\n";
+
+enum {
+    ARGUMENT_USER = FIRST_TOOL_ARGUMENT,
+    ARGUMENT_THIS_COPY,
+};
+
+static const struct option long_options[] = {
+    {"user", no_argument, NULL, ARGUMENT_USER},
+    {"this-copy", no_argument, NULL, ARGUMENT_THIS_COPY},
+    {"help", no_argument, NULL, ARGUMENT_HELP},
+    {"version", no_argument, NULL, ARGUMENT_VERSION},
+    {NULL, 0, NULL, 0},
+};
 
 static int fail(struct arena *arena, const char *reason)
 {
@@ -253,23 +267,34 @@ static int usage_error(struct arena *arena, const char *complaint)
     return tool_usage_error(arena, "clshim-enable", complaint);
 }
 
-int tool_main(struct arena *arena, string_list arguments)
+static bool is_action(const char *word)
 {
+    return strcmp(word, "on") == 0 || strcmp(word, "off") == 0 || strcmp(word, "status") == 0;
+}
+
+static int print(struct arena *arena, const char *text)
+{
+    return tool_print(arena, text) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int tool_main(struct arena *arena, string_list words)
+{
+    static const struct command_syntax syntax = {"h", .long_options = long_options};
     const char *action = NULL;
     enum scope scope = FOR_MACHINE;
     bool this_copy = false;
+    argument_list arguments = parse_arguments(arena, words, &syntax);
     FOR_EACH (argument, arguments) {
-        const char *word = *argument;
-        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-            return tool_print(arena, help) ? EXIT_SUCCESS : EXIT_FAILURE;
-        if (strcmp(word, "--version") == 0)
-            return tool_print(arena, "clshim-enable " CLSHIM_VERSION "\n") ? EXIT_SUCCESS
-                                                                           : EXIT_FAILURE;
-        if (strcmp(word, "--this-copy") == 0)
+        const char *word = argument->value;
+        if (argument->id == ARGUMENT_HELP)
+            return print(arena, help);
+        if (argument->id == ARGUMENT_VERSION)
+            return print(arena, "clshim-enable " CLSHIM_VERSION "\n");
+        if (argument->id == ARGUMENT_THIS_COPY)
             this_copy = true;
-        else if (strcmp(word, "--user") == 0)
+        else if (argument->id == ARGUMENT_USER)
             scope = FOR_USER;
-        else if (strcmp(word, "on") != 0 && strcmp(word, "off") != 0 && strcmp(word, "status") != 0)
+        else if (!is_action(word))
             return usage_error(arena, text_format(arena, "unknown argument \"%s\"", word));
         else if (action)
             return usage_error(arena, "give only one of on, off and status");
