@@ -3,8 +3,8 @@
 #include "dispatch/tables.h"
 #include "policy/known.h"
 
-/* To ask a loader anything would start it, and it would open every driver, or itself, or us.
- * A driver that doubles as a loader (clvk) exports the ICD entry point. */
+/* Whether the library is an OpenCL loader. Any call would start it, and it would open every driver,
+ * itself or clshim. A driver that also acts as a loader (clvk) exports the ICD entry point. */
 static bool is_loader(struct os_library *library)
 {
     return os_library_has_loader_name(library) &&
@@ -12,7 +12,7 @@ static bool is_loader(struct os_library *library)
            !os_library_function(library, "clIcdGetPlatformIDsKHR");
 }
 
-/* A look-up also searches what the library depends on, which may be a loader. */
+/* Ignores clshim's own functions, which a look-up finds if the library depends on the loader. */
 static any_function exported(struct os_library *library, const char *name)
 {
     any_function function = os_library_function(library, name);
@@ -82,7 +82,7 @@ static void adopt_platform(struct arena *arena, struct open_driver *driver, cl_p
     if (!calls)
         return;
     struct query query = {arena, calls, .platform = handle};
-    /* That setting is also for drivers that crash on this query. */
+    /* With assume_icd the query is skipped, because some drivers crash on it. */
     const char *extensions = assume_icd ? "cl_khr_icd" : query_text(&query, CL_PLATFORM_EXTENSIONS);
     *refusal =
         "its platform does not list cl_khr_icd (OCL_ICD_ASSUME_ICD_EXTENSION=1 skips this check)";
@@ -94,9 +94,10 @@ static void adopt_platform(struct arena *arena, struct open_driver *driver, cl_p
     driver_add_platform(arena, driver, handle, calls, facts);
 }
 
-/* Under cl_khr_icd 2.0 a driver's objects point at the table of the last loader to give it one, and
- * every loader in the process calls through that. Our table and its stubs must therefore last as
- * long as the driver, which is for ever unless we alone use it and will close it. */
+/* Under cl_khr_icd 2.0, a driver's objects point to the table of the last loader that gave it one,
+ * and every loader in the process calls through that table. Our table and its stubs must therefore
+ * live as long as the driver. So this library is pinned, unless it is the driver's only user and
+ * will close it. */
 void driver_adopt_platforms(struct arena *arena, struct open_driver *driver, bool assume_icd,
                             struct facts *facts)
 {
@@ -122,7 +123,8 @@ void driver_ask_platforms(struct arena *arena, struct open_driver *driver, struc
     if (!get_platforms)
         return;
 
-    /* Any error means "none": without a GPU, Intel's driver says that it is out of memory. */
+    /* Any error means that there is no platform. Without a GPU, Intel's driver reports a lack of
+     * memory. */
     cl_uint count = 0;
     cl_int status = get_platforms(0, NULL, &count);
     if (status != CL_SUCCESS)

@@ -3,7 +3,8 @@
 #include "base/hash.h"
 #include "base/pattern.h"
 
-/* Unrelated drivers that double as a loader (clvk, Mali) share the loader's SONAME. */
+/* Whether the SONAME identifies the driver. Unrelated drivers that also act as a loader (clvk,
+ * Mali) all have the loader's SONAME. */
 static bool has_own_soname(const struct driver *driver)
 {
     return *driver->facts.soname && !nocase_starts_with(driver->facts.soname, "libOpenCL");
@@ -36,7 +37,8 @@ void builds_add(struct arena *arena, struct builds *builds, const struct driver 
             add_address(arena, builds, driver, classify_ids(driver, platform, device).pci);
 }
 
-/* A card that only the lesser build drives must not go missing. */
+/* Compares by PCI address, so that a card which only the lower-ranked build supports stays
+ * visible. */
 const struct driver *better_build(const struct builds *builds, const struct candidate *candidate)
 {
     const struct driver *driver = candidate->driver;

@@ -1,17 +1,20 @@
-/* Two builds of one driver. */
+/* Detects two builds of one driver, such as the system's PoCL and conda's. */
 #pragma once
 
 #include "policy/candidate.h"
 
-/* The drivers that have a better device than the next candidate. All zeros has none. */
+/* The drivers seen so far, in a walk from the best device to the worst. A zeroed struct is
+ * empty. */
 struct builds {
     struct map drivers;
-    struct map first_build; /* by SONAME, and by SONAME and address */
+    struct map first_build; /* keyed by SONAME, and by SONAME and PCI address */
 };
 
 void builds_add(struct arena *arena, struct builds *builds, const struct driver *driver);
-/* The other build of the candidate's driver, if the candidate adds nothing to it; or NULL. */
+/* Returns a better-ranked build of the candidate's driver that makes the candidate redundant, or
+ * NULL. */
 const struct driver *better_build(const struct builds *builds, const struct candidate *candidate);
 
-/* Windows: each may list the other's GPU too, and not work on it. */
+/* Windows: whether two adapters register libraries of the same name. Each may then list the other's
+ * GPU too, without working on it. */
 bool adapters_register_two_builds(const driver_list *drivers);

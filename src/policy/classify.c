@@ -19,7 +19,8 @@ bool is_software_vendor(uint32_t vendor_id)
     return known_vendor_with_id(vendor_id) && known_vendor_with_id(vendor_id)->id_means_software;
 }
 
-/* Several makers of GPUs that are not on PCI report a model as their id. */
+/* Looks up the maker by id, and then by name, since several makers of GPUs that are not on PCI
+ * report a model number as their vendor id. */
 static const struct known_vendor *maker_of(const struct platform *platform,
                                            const struct device *device)
 {
@@ -61,7 +62,8 @@ bool platform_is_from_device_maker(const struct platform *platform, const struct
     return maker != VENDOR_OTHER && maker == vendor_of(known_vendor_named(platform->vendor));
 }
 
-/* Mesa adds versions in brackets, the kernel's among them, and Intel's driver the PCI id. */
+/* Strips the suffix in brackets, in which Mesa gives versions and Intel's driver gives the PCI
+ * id. */
 const char *classify_product(struct arena *arena, const struct device *device)
 {
     char *name = text_copy(arena, *device->board_name ? device->board_name : device->name);
@@ -94,7 +96,7 @@ uint32_t model_number(const char *product)
 }
 
 /* Mesa's UUID for an Intel GPU holds the vendor, device, revision and domain in two bytes each,
- * then the bus, slot and function, then zeros. Older releases give a hash. */
+ * then the bus, slot and function in one byte each, then zeros. Older releases give a hash. */
 static void read_mesa_uuid(const uint8_t *uuid, struct adapter *ids)
 {
     enum { USED_BYTES = 11 };
@@ -116,7 +118,7 @@ struct adapter classify_ids(const struct driver *driver, const struct platform *
     if (classify_vendor_id(ids.vendor_id) != VENDOR_INTEL ||
         !driver_has_trait(driver, platform, TRAIT_LISTS_BY_NODE))
         return ids;
-    /* Mesa 25.0 and earlier give every Intel GPU the usual address of the integrated one. */
+    /* Mesa 25.0 and earlier report 00:02.0, the integrated GPU's address, for every Intel GPU. */
     if (pci_is_at(&ids.pci, &(struct pci_address){.known = true, .device = 2}))
         ids.pci = (struct pci_address){0};
     read_mesa_uuid(device->uuid, &ids);

@@ -10,10 +10,11 @@ bool config_open(struct config *config, char *bytes, size_t size)
     return lines_open(&config->lines, bytes, size);
 }
 
-/* A comment starts after a space, outside quotes. A quote inside a word (O'Neil) opens nothing. */
+/* Strips a comment, which starts after a space and outside quotes. A quote inside a word, as in
+ * O'Neil, does not open a string. */
 static char *without_comment(char *line)
 {
-    /* Among folders, a semicolon is Windows' separator. */
+    /* In `search`, a semicolon starts no comment, because it separates folders on Windows. */
     const char *marks = nocase_starts_with(line, "search") ? "#" : "#;";
     for (char *at = line; *at; at++) {
         if (at == line || !(text_is_space(at[-1]) || strchr("=,:", at[-1])))
@@ -52,7 +53,8 @@ static const char *read_entry(struct config *config, char *line)
         return "expected \"key = value\"";
     *value++ = '\0';
     bool adds = value[-2] == '+';
-    value[adds ? -2 : -1] = '\0';
+    if (adds)
+        value[-2] = '\0';
     if (adds && !nocase_equal(text_trim(line), "hide"))
         return "only \"hide\" takes +=";
     config->key = adds ? ADDING_KEY : text_trim(line);
@@ -68,8 +70,8 @@ bool config_next(struct config *config)
     for (char *line; (line = lines_next(&config->lines));) {
         bool is_heading = *line == '[';
         if (is_heading) {
-            /* Until it proves good: the keys under a bad heading must not land in another section.
-             */
+            /* The section counts as malformed until its heading is parsed, so that the keys under a
+             * bad heading do not end up in the previous section. */
             config->section = SECTION_MALFORMED;
             config->section_line = config->lines.number;
         } else if (config->section == SECTION_MALFORMED) {

@@ -1,6 +1,7 @@
 #include "policy/evidence.h"
 
-/* Those with the device's PCI id, or else those whose id is unknown. */
+/* Returns the GPUs that have the attribute and the device's PCI id. If there are none, it returns
+ * those that have the attribute and an unknown id. */
 static struct gpu_set *with_id_and_attribute(struct arena *arena, struct gpu_set *set,
                                              const struct adapter *own, struct gpu_attribute other)
 {
@@ -11,8 +12,9 @@ static struct gpu_set *with_id_and_attribute(struct arena *arena, struct gpu_set
     return subset ? subset : gpus_with(arena, gpus_with(arena, set, id_attribute(0, 0)), other);
 }
 
-/* The GPUs at an address or a LUID, less those of another make: domains share short addresses, and
- * a remote GPU may have a local one's. */
+/* Returns the GPUs at an address or a LUID, except those of another maker. Makers are compared
+ * because an address without its domain is ambiguous, and a remote GPU may have a local one's
+ * address. */
 static struct gpu_set *at_location(struct arena *arena, struct gpu_set *all,
                                    const struct candidate *device, struct gpu_attribute location)
 {
@@ -50,7 +52,7 @@ static struct gpu_attribute registered_attribute(const struct candidate *device)
     return (struct gpu_attribute){ATTRIBUTE_REGISTERED, .value = (uintptr_t)device->driver};
 }
 
-/* The maker's GPUs, less those that are known to be somewhere else than the device. */
+/* Returns the GPUs of the device's maker, except those that are known to be at another location. */
 static struct gpu_set *by_maker(struct arena *arena, struct gpu_set *all,
                                 const struct candidate *device)
 {
@@ -77,7 +79,8 @@ static bool is_mesa_device(const struct candidate *device)
     return driver_has_trait(device->driver, device->platform, TRAIT_LISTS_BY_NODE);
 }
 
-/* NVIDIA's own stack needs no render node, and a partition has one that its card does not list. */
+/* Narrows the set to the GPUs that the driver can reach. The render node is no evidence for
+ * NVIDIA's own driver, which needs none, or for a partition, whose node its card does not list. */
 static struct gpu_set *by_access(struct arena *arena, struct gpu_set *set,
                                  const struct candidate *device, uint32_t partition)
 {
@@ -90,7 +93,8 @@ static struct gpu_set *by_access(struct arena *arena, struct gpu_set *set,
     return subset ? subset : set;
 }
 
-/* A driver that runs on another API may call any GPU's memory not unified. */
+/* Narrows the set by kind, if that is reliable. A driver that runs on top of another API may report
+ * any GPU as discrete. */
 static struct gpu_set *by_kind(struct arena *arena, struct gpu_set *set,
                                const struct candidate *device)
 {
@@ -105,7 +109,7 @@ static struct gpu_set *by_name(struct arena *arena, struct gpu_set *set,
                                const struct candidate *device)
 {
     struct gpu_set *subset = gpus_with(arena, set, name_attribute(device->product));
-    /* An address that classify_ids does not trust is still likely for an integrated GPU. */
+    /* An address that classify_ids distrusts is still probably right for an integrated GPU. */
     if (!subset && device->kind == KIND_IGFX && device->device->pci.known)
         subset = gpus_with(arena, set, address_attribute(&device->device->pci));
     struct gpu_attribute model = {.type = ATTRIBUTE_MODEL_NUMBER};
@@ -136,15 +140,20 @@ struct possible_gpus possible_gpus(struct arena *arena, struct gpu_set *all,
     possible.by[EVIDENCE_IDS] = set;
     possible.by[EVIDENCE_ACCESS] = set = by_access(arena, set, device, possible.partition);
     for (enum evidence evidence = EVIDENCE_KIND; evidence <= EVIDENCE_NAME; evidence++) {
-        struct gpu_set *subset = possible.matched_by_location ? set
-                                 : evidence == EVIDENCE_KIND  ? by_kind(arena, set, device)
-                                                              : by_name(arena, set, device);
-        /* The system lists all of its GPUs, so a local device is one of them, whatever it is
-         * called. Those that only drivers told of need not be all. */
+        struct gpu_set *subset = set;
+        if (!possible.matched_by_location)
+            subset = evidence == EVIDENCE_KIND ? by_kind(arena, set, device)
+                                               : by_name(arena, set, device);
+        /* The system's list is complete, so a local device is one of its GPUs whatever its name. A
+         * list that comes only from drivers may be incomplete, so there a mismatch means another
+         * GPU. */
         if (!subset && !set->members.items[0]->is_listed)
             return (struct possible_gpus){0};
-        possible.may_be_remote |= !subset && !offers_only_local_gpus(device);
-        possible.by[evidence] = set = subset ? subset : set;
+        if (subset)
+            set = subset;
+        else if (!offers_only_local_gpus(device))
+            possible.may_be_remote = true;
+        possible.by[evidence] = set;
     }
     return possible;
 }

@@ -1,9 +1,10 @@
-/* Which GPUs one device could be, by what it says of itself. */
+/* Finds the physical GPUs that one device could be, from what the device reports. */
 #pragma once
 
 #include "policy/candidate.h"
 
-/* From the hardest to the weakest. Each only chooses among the GPUs that the one before left. */
+/* The kinds of evidence, from the strongest to the weakest. Each only narrows down the GPUs that
+ * the previous one left. */
 enum evidence {
     EVIDENCE_IDS,    /* address, LUID, maker and PCI id */
     EVIDENCE_ACCESS, /* an open render node; on Windows, the adapter that registered the driver */
@@ -13,9 +14,10 @@ enum evidence {
 };
 
 struct possible_gpus {
-    struct gpu_set *by[EVIDENCE_COUNT]; /* all NULL if it is none of the known GPUs */
-    bool matched_by_location;           /* they have the device's address or LUID */
-    bool may_be_remote; /* its name or kind fits none, and its driver may be remote */
+    /* The GPUs left after each step; all NULL if no known GPU fits. */
+    struct gpu_set *by[EVIDENCE_COUNT];
+    bool matched_by_location; /* the GPUs have the device's address or LUID */
+    bool may_be_remote; /* its name or kind fits no GPU, and its driver may offer remote ones */
     uint32_t partition; /* as in struct candidate */
 };
 

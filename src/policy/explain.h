@@ -1,12 +1,13 @@
-/* The ranking's reasons, in words. The log and clshim-list both print these. */
+/* Explains the ranking in words, for the log and for clshim-list. */
 #pragma once
 
 #include "policy/rank.h"
 
-/* Why a device stands where it does, or why it is not shown. */
+/* Says why a device has its position, or why it is hidden. */
 const char *explain_rank(struct arena *arena, const struct ranked_device *ranked,
                          const struct rules *rules);
-/* The first registration's name, without ".icd". */
+/* Returns the name of the driver's first registration, without ".icd". */
 const char *driver_label(struct arena *arena, const struct driver *driver);
-/* The product's name and the driver's for it; for an empty platform, its own. */
+/* Returns the product name, with the driver's name for the device if that differs. For an empty
+ * platform, it returns the platform's name. */
 const char *candidate_name(struct arena *arena, const struct candidate *candidate);

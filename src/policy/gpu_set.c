@@ -21,7 +21,7 @@ struct gpu_attribute luid_attribute(const uint8_t *luid)
     return attribute;
 }
 
-/* A maker that we know may have several ids. */
+/* A known maker is identified by its enum value, since it may have several vendor ids. */
 struct gpu_attribute maker_attribute(enum vendor maker, uint32_t vendor_id)
 {
     return (struct gpu_attribute){ATTRIBUTE_MAKER, maker, maker ? 0 : vendor_id};

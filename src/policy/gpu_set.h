@@ -1,4 +1,4 @@
-/* Physical GPUs, and sets of them that can be searched by any attribute. */
+/* Physical GPUs, and sets of them that can be filtered by any attribute. */
 #pragma once
 
 #include "base/map.h"
@@ -7,14 +7,14 @@
 struct physical_gpu {
     struct adapter adapter;
     enum vendor maker;
-    bool is_listed; /* by the system; any other is known only from a driver */
+    bool is_listed; /* the system lists it; otherwise it is known only from a driver */
     bool kind_is_known, integrated;
     const char *product;                    /* a driver's name for it, or NULL */
-    const char *same_id_product;            /* the same for another GPU with its PCI id */
+    const char *same_id_product;            /* a driver's name for any GPU with its PCI id */
     LIST(const struct driver *) registered; /* Windows: the drivers that it registered */
 };
 
-/* Where a value is unknown, the GPU has the attribute with the value 0. */
+/* If a GPU's value is unknown, it has the attribute with the value 0. */
 enum attribute_type {
     ATTRIBUTE_SELF,
     ATTRIBUTE_ADDRESS,
@@ -27,11 +27,12 @@ enum attribute_type {
     ATTRIBUTE_ID,
     ATTRIBUTE_HAS_OPEN_NODE,
     ATTRIBUTE_REGISTERED,
-    ATTRIBUTE_KIND, /* a GPU of unknown kind has both */
+    ATTRIBUTE_KIND, /* a GPU of unknown kind has both kinds */
     ATTRIBUTE_NAME,
     ATTRIBUTE_MODEL_NUMBER,
 };
 
+/* One attribute with its value. `more` is for a value that needs a second word. */
 struct gpu_attribute {
     enum attribute_type type;
     uint64_t value, more;
@@ -44,17 +45,18 @@ struct gpu_attribute id_attribute(uint32_t vendor_id, uint32_t device_id);
 struct gpu_attribute node_attribute(const char *name);
 struct gpu_attribute name_attribute(const char *product);
 
-/* Its members keep the system's order. Each type of attribute is indexed once, at its first use, so
- * devices that ask the same questions share the same sets. */
+/* The members are in the system's order. The set is indexed by each type of attribute at its first
+ * use, so devices that filter by the same attributes share the resulting subsets. */
 struct gpu_set {
     LIST(struct physical_gpu *) members;
     struct map subsets;
     unsigned indexed_types;
 };
 
-/* The members that have the attribute. NULL stands for the empty set, in the argument too. */
+/* Returns the members that have the attribute. NULL stands for the empty set, also as the
+ * argument. */
 struct gpu_set *gpus_with(struct arena *arena, struct gpu_set *set, struct gpu_attribute attribute);
 
-/* Prepares gpu_set_count for the types from ATTRIBUTE_SELF to ATTRIBUTE_ID. */
+/* Builds the indexes from ATTRIBUTE_SELF to ATTRIBUTE_ID, which gpu_set_count needs. */
 void gpu_set_index_identities(struct arena *arena, struct gpu_set *set);
 size_t gpu_set_count(const struct gpu_set *set, struct gpu_attribute attribute);

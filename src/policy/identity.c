@@ -1,6 +1,6 @@
-/* Devices are matched with GPUs in rounds, those with the best address first. evidence.c gives the
- * GPUs that one device could be. This file adds what follows from a driver's list as a whole, and
- * lets each round use what the earlier ones learned. */
+/* Matches devices with physical GPUs in rounds, beginning with the devices that have the most exact
+ * address. evidence.c gives the GPUs that a single device could be. This file adds what follows
+ * from a driver's whole list, and lets each round use the results of the earlier ones. */
 #include "policy/identity.h"
 
 #include "policy/evidence.h"
@@ -10,6 +10,7 @@
 
 enum address_quality { ADDRESS_AND_LUID, LUID_ONLY, WHOLE_ADDRESS, SHORT_ADDRESS, NO_ADDRESS };
 
+/* The search for one device's GPU. */
 struct gpu_lookup {
     struct candidate *device;
     enum address_quality quality;
@@ -18,23 +19,26 @@ struct gpu_lookup {
 
 typedef LIST(struct gpu_lookup) lookup_list;
 
-/* Devices of one driver for which the evidence leaves the same GPUs. */
+/* Devices of one driver that have the same possible GPUs. */
 struct lookup_group {
     struct gpu_set *gpus;
     LIST(struct gpu_lookup *) lookups;
 };
 
+/* The state that all rounds share. */
 struct matching {
     LIST(struct physical_gpu *) gpus;
     struct map by_location; /* the GPUs that the system does not list */
-    struct map taken;       /* by driver, GPU and partition: that driver is known to offer it */
+    struct map taken;       /* the (driver, GPU, partition) triples that are already matched */
 };
 
 static enum address_quality address_quality(const struct adapter *own)
 {
     if (adapter_has_luid(own))
         return own->pci.known ? ADDRESS_AND_LUID : LUID_ONLY;
-    return !own->pci.known ? NO_ADDRESS : own->pci.lacks_domain ? SHORT_ADDRESS : WHOLE_ADDRESS;
+    if (!own->pci.known)
+        return NO_ADDRESS;
+    return own->pci.lacks_domain ? SHORT_ADDRESS : WHOLE_ADDRESS;
 }
 
 static struct physical_gpu *add_gpu(struct arena *arena, struct matching *matching,
@@ -46,7 +50,8 @@ static struct physical_gpu *add_gpu(struct arena *arena, struct matching *matchi
     return *LIST_ADD(arena, matching->gpus) = gpu;
 }
 
-/* A GPU that is not in the system's list. Those who give the same location mean the same one. */
+/* Returns the record of a GPU that the system does not list. Devices that report the same location
+ * get the same record. */
 static struct physical_gpu *find_or_add_unlisted_gpu(struct arena *arena, struct matching *matching,
                                                      const struct adapter *own, enum vendor maker)
 {
@@ -96,8 +101,8 @@ static void set_possible_gpus(struct arena *arena, struct gpu_lookup *lookup, st
     lookup->device->may_be_another = may_be_another;
 }
 
-/* The GPUs that are not other devices of the same driver. Where there are more GPUs than the driver
- * has devices, that could settle nothing. */
+/* Returns the GPUs that no other device of this driver has taken. If there are more GPUs than the
+ * driver has devices, removing some could not decide a match, so the set is returned as it is. */
 static struct gpu_set *not_taken(struct arena *arena, const struct matching *matching,
                                  const struct gpu_lookup *lookup, struct gpu_set *gpus,
                                  size_t device_count)
@@ -111,7 +116,7 @@ static struct gpu_set *not_taken(struct arena *arena, const struct matching *mat
     return left->members.count == gpus->members.count ? gpus : left;
 }
 
-/* Whether the driver lists just these GPUs, and in the order of their render nodes. */
+/* Whether the driver lists exactly these GPUs, in the order of their render nodes. */
 static bool is_in_node_order(const struct lookup_group *group, const struct gpu_set *gpus)
 {
     const struct candidate *first = group->lookups.items[0]->device;
@@ -126,7 +131,7 @@ static bool is_in_node_order(const struct lookup_group *group, const struct gpu_
 
 enum pass {
     NODE_ORDER_ONLY,
-    IF_ENOUGH_GPUS, /* evidence that leaves too few GPUs for the devices is wrong, and is dropped */
+    IF_ENOUGH_GPUS, /* ignores evidence that leaves fewer GPUs than devices */
     LAST_PASS,
 };
 
@@ -152,14 +157,15 @@ static void match_group(struct arena *arena, struct matching *matching,
     }
 }
 
-/* The groups that are likeliest to take their GPUs come first, which leaves fewer for the rest. */
+/* Sorts first the groups that are likeliest to take their GPUs, which leaves fewer for the rest. */
 static int most_certain_first(const void *left, const void *right)
 {
     const struct lookup_group *a = *(struct lookup_group *const *)left,
                               *b = *(struct lookup_group *const *)right;
     int order = COMPARE(a->lookups.items[0]->possible.may_be_remote,
                         b->lookups.items[0]->possible.may_be_remote);
-    order = order ? order : COMPARE(a->gpus->members.count, b->gpus->members.count);
+    if (!order)
+        order = COMPARE(a->gpus->members.count, b->gpus->members.count);
     return order ? order : COMPARE(a->lookups.items[0], b->lookups.items[0]);
 }
 
@@ -188,8 +194,9 @@ static void match_by(struct arena *arena, struct matching *matching, lookup_list
         match_group(arena, matching, *group, device_count, pass);
 }
 
-/* Several devices may be at one location, as tiles are. But without its domain, an address may also
- * be that of a GPU which nothing else has told of. */
+/* Returns the one GPU at the device's location, or NULL. Several devices may share a location, as
+ * tiles do. An address without its domain is not enough for a GPU that the system does not list,
+ * since another domain may have an unknown GPU at that address. */
 static struct physical_gpu *gpu_matched_by_location(const struct gpu_lookup *lookup)
 {
     const struct gpu_set *gpus = lookup->possible.by[EVIDENCE_IDS];
@@ -229,21 +236,25 @@ static void merge_device_into_gpu(struct physical_gpu *gpu, const struct candida
         known->pci = own->pci;
     if (!adapter_has_luid(known))
         memcpy(known->luid, own->luid, LUID_SIZE);
-    known->vendor_id = known->vendor_id ? known->vendor_id : own->vendor_id;
-    known->device_id = known->device_id ? known->device_id : own->device_id;
+    if (!known->vendor_id)
+        known->vendor_id = own->vendor_id;
+    if (!known->device_id)
+        known->device_id = own->device_id;
     if (!is_gpu(device->kind))
         return;
-    gpu->maker = gpu->maker ? gpu->maker : device->vendor;
+    if (gpu->maker == VENDOR_OTHER)
+        gpu->maker = device->vendor;
     if (!gpu->product || (!model_number(gpu->product) && model_number(device->product)))
         gpu->product = device->product;
     gpu->kind_is_known = true;
-    /* HSA_OVERRIDE_GFX_VERSION changes the ISA in a device's name, but not the kernel's. */
+    /* HSA_OVERRIDE_GFX_VERSION changes the ISA in a device's name, but not the kernel's ISA. */
     gpu->integrated |=
         device->kind == KIND_IGFX && (!known->isa || device->device->unified_memory ||
                                       is_integrated_by_name(gpu->maker, device->product));
 }
 
-/* A mask may keep a driver from naming one of two like cards. The name must then not choose. */
+/* Gives each GPU the product name of any GPU with the same PCI id. A mask variable may hide one of
+ * two identical cards from a driver, and the name must not then decide between them. */
 static void share_products(struct arena *arena, const struct matching *matching)
 {
     struct map by_id = {0};
@@ -260,7 +271,8 @@ static void share_products(struct arena *arena, const struct matching *matching)
     }
 }
 
-/* Takes those at the front of the list that are like its first. */
+/* Removes and returns the leading lookups that have the same address quality as the first, and
+ * optionally the same driver. */
 static lookup_list take_equal_prefix(lookup_list *list, bool of_one_driver)
 {
     lookup_list prefix = {.items = list->items};
@@ -274,7 +286,8 @@ static lookup_list take_equal_prefix(lookup_list *list, bool of_one_driver)
     return prefix;
 }
 
-/* The GPUs learn only at the end, so that no driver's match depends on the order of the drivers. */
+/* The GPUs are updated only after the round, so that no match depends on the order of the
+ * drivers. */
 static void match_round(struct arena *arena, struct matching *matching, lookup_list round)
 {
     share_products(arena, matching);
@@ -291,7 +304,7 @@ static void add_system_gpus(struct arena *arena, struct matching *matching,
 {
     FOR_EACH (adapter, adapters)
         add_gpu(arena, matching, adapter, classify_vendor_id(adapter->vendor_id))->is_listed = true;
-    /* Without DXGI, Windows still tells which adapter registered a driver. */
+    /* Without DXGI, the registrations still show which adapter each driver came from. */
     FOR_EACH (driver, *drivers)
         FOR_EACH (registration, driver->registrations) {
             const struct adapter *adapter = &registration->adapter;
@@ -305,10 +318,11 @@ static void add_system_gpus(struct arena *arena, struct matching *matching,
     FOR_EACH (driver, *drivers)
         FOR_EACH (registration, driver->registrations) {
             const struct adapter *by = &registration->adapter;
-            struct gpu_set *gpus =
-                adapter_has_luid(by) ? gpus_with(arena, all, luid_attribute(by->luid))
-                : by->device_id ? gpus_with(arena, all, id_attribute(by->vendor_id, by->device_id))
-                                : NULL;
+            struct gpu_set *gpus = NULL;
+            if (adapter_has_luid(by))
+                gpus = gpus_with(arena, all, luid_attribute(by->luid));
+            else if (by->device_id)
+                gpus = gpus_with(arena, all, id_attribute(by->vendor_id, by->device_id));
             for (size_t i = 0; gpus && i < gpus->members.count; i++)
                 *LIST_ADD(arena, gpus->members.items[i]->registered) = driver;
         }
@@ -423,8 +437,12 @@ enum match same_gpu(const struct candidate *a, const struct candidate *b)
         return MATCH_NO;
     if (a->gpu && b->gpu)
         return a->gpu == b->gpu ? MATCH_YES : MATCH_NO;
-    bool maybe = a->possible_gpus && b->possible_gpus ? a->vendor == b->vendor
-                 : a->possible_gpus                   ? could_be(a, b->gpu)
-                                                      : b->possible_gpus && could_be(b, a->gpu);
+    bool maybe = false;
+    if (a->possible_gpus && b->possible_gpus)
+        maybe = a->vendor == b->vendor;
+    else if (a->possible_gpus)
+        maybe = could_be(a, b->gpu);
+    else if (b->possible_gpus)
+        maybe = could_be(b, a->gpu);
     return maybe && may_be_same_adapter(&a->identity, &b->identity) ? MATCH_MAYBE : MATCH_NO;
 }

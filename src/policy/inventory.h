@@ -1,5 +1,5 @@
-/* The drivers of a machine and what they offer. A query and a probe both give this.
- * No string in it is NULL unless a comment says so. */
+/* Plain data about a machine's drivers, platforms and devices. It comes from querying a driver in
+ * this process or in a probe. No string here is NULL unless its comment says so. */
 #pragma once
 
 #include "base/machine.h"
@@ -10,14 +10,15 @@ enum { MAX_DRIVERS = 512, MAX_PLATFORMS = 512, MAX_DEVICES = 512 };
 /* The bits of cl_device_type. */
 enum { TYPE_CPU = 1 << 1, TYPE_GPU = 1 << 2, TYPE_ACCELERATOR = 1 << 3 };
 
-/* What the program has been told of a device. That stands, whatever other devices come or go. */
+/* Whether the program has already been shown a device. That answer never changes, even if other
+ * devices appear or disappear. */
 enum prior_answer { NOT_ANSWERED, WAS_SHOWN, WAS_HIDDEN };
 
 struct device {
     const char *name, *board_name, *driver_version;
     uint32_t type, vendor_id, device_id;
     bool unified_memory, available;
-    bool outside_type_all; /* a custom device that the driver lists only when asked for those */
+    bool outside_type_all; /* a custom device, which CL_DEVICE_TYPE_ALL does not list */
     struct pci_address pci;
     uint8_t uuid[UUID_SIZE], luid[LUID_SIZE];
     const char *vendor, *extensions;
@@ -25,7 +26,7 @@ struct device {
     uint32_t compute_units, clock_mhz;
     bool double_precision;
 
-    /* These hold in one process only. */
+    /* These fields are valid only in the process that queried the device. */
     void *handle;
     enum prior_answer prior_answer;
 };
@@ -40,25 +41,26 @@ struct platform {
 enum driver_status {
     DRIVER_UNASKED,
     DRIVER_WORKS,
-    DRIVER_EXCLUDED, /* by a rule, on its name alone */
+    DRIVER_EXCLUDED, /* a rule excluded it without opening it */
     DRIVER_NO_PLATFORM,
     DRIVER_BAD_REGISTRATION,
     DRIVER_CANNOT_OPEN,
     DRIVER_WRONG_ARCHITECTURE,
     DRIVER_NOT_A_DRIVER,
-    DRIVER_OTHER_BUILD, /* cannot share a process with a build that is already open */
+    DRIVER_OTHER_BUILD, /* it cannot share a process with a build that is already open */
     DRIVER_CRASHED,
     DRIVER_HUNG,
     DRIVER_STATUS_COUNT
 };
 
-/* What opening a driver taught us. Only one that works has platforms. */
+/* The facts are the result of opening and querying a driver. Only a driver that works has
+ * platforms. */
 struct facts {
     enum driver_status status;
     const char *reason, *soname;
     LIST(struct platform) platforms;
     uint32_t load_ms;
-    string_list variables; /* the names of those that it read in the probe */
+    string_list variables; /* the names of the variables that it read in the probe */
 };
 
 enum source_type {
@@ -72,21 +74,21 @@ enum source_type {
 
 struct registration {
     enum source_type type;
-    const char *name; /* the .icd file's, the section's, or else the library's */
+    const char *name; /* the name of the .icd file, of the section, or else of the library */
     const char *library, *source;
     struct adapter adapter;
 };
 
 struct driver {
-    LIST(struct registration) registrations; /* at least one; the first speaks for the driver */
-    const char *located;   /* the file that the library's name leads to, or NULL */
-    const char *real_path; /* that without links, or else the name */
+    LIST(struct registration) registrations; /* at least one; the first gives the driver's name */
+    const char *located;   /* the file to which the library's name resolves, or NULL */
+    const char *real_path; /* `located` with links resolved, or else the library's name */
     uint64_t file_stamp;
     int priority;
-    const char *priority_origin; /* NULL if no section gave one */
-    size_t listed_position;      /* in OCL_ICD_FILENAMES, or SIZE_MAX */
-    bool programs_own; /* from the conda environment or the wheel that the program came with */
-    bool lists_later;  /* its place in the order does not depend on its devices; see savings.h */
+    const char *priority_origin; /* where the priority was set, or NULL */
+    size_t listed_position;      /* its index in OCL_ICD_FILENAMES, or SIZE_MAX */
+    bool programs_own;           /* it comes from the program's own conda environment or wheel */
+    bool lists_later;            /* its devices can be listed after start-up; see savings.h */
     struct facts facts;
 };
 
@@ -97,7 +99,7 @@ static inline struct facts facts_of(enum driver_status status, const char *reaso
     return (struct facts){.status = status, .reason = reason, .soname = ""};
 }
 
-/* The two faults that would take a program down with the driver. */
+/* Whether the driver would crash or hang a program that opened it. */
 static inline bool is_fatal(enum driver_status status)
 {
     return status == DRIVER_CRASHED || status == DRIVER_HUNG;

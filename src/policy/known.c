@@ -14,7 +14,7 @@ static const struct known_vendor known_vendors[] = {
      .discrete = "490? 56?? 0bd? e2??"},
     {VENDOR_AMD, NAMES("AMD", "Advanced Micro Devices"), .ids = {0x1002},
      .masks = NAMES("ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"), .empty_mask_counts = true,
-     /* ROCm before 6.1.2, and rusticl, call an APU's memory not unified. */
+     /* ROCm before 6.1.2, and rusticl, report that an APU's memory is not unified. */
      .integrated = NAMES(
          /* By ISA, as in LLVM's AMDGPU guide. */
          "gfx700", "gfx703", "gfx705", "gfx801", "gfx810", "gfx902", "gfx909", "gfx90c", "gfx1013",
@@ -25,7 +25,7 @@ static const struct known_vendor known_vendors[] = {
          "mendocino", "phoenix", "phoenix2", "strix1", "strix_halo", "krackan?",
          /* By the names of AMD's older driver. */
          "spectre", "spooky", "kalindi",
-         /* By product, for code names yet to come. A laptop's card is an "RX" or a "Pro". */
+         /* By product, to cover future code names. A laptop's card is an "RX" or a "Pro". */
          "Radeon ??0M Graphics", "Radeon ???0S Graphics"),
      .discrete = "gfx802 gfx803 gfx900 gfx906 gfx908 gfx90a gfx1010 gfx1011 gfx1012 gfx1030 "
                  "gfx1031 gfx1032 gfx1034 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201"},
@@ -37,13 +37,13 @@ static const struct known_vendor known_vendors[] = {
 #endif
     },
     {VENDOR_ARM, NAMES("Arm"), .ids = {0x13B5}},
-    /* The second is "QCOM", from ACPI, which DXGI passes on. */
+    /* The second id is "QCOM", which DXGI passes on from ACPI. */
     {VENDOR_QUALCOMM, NAMES("Qualcomm"), .ids = {0x5143, 0x4D4F4351}},
     {VENDOR_OTHER, NAMES("Microsoft"), .ids = {0x1414}, .id_means_software = true},
     {.names = NULL},
 };
 
-/* The first row that fits is taken. */
+/* The first row that matches is used. */
 const struct known_driver known_drivers[] = {
     {"nvidia", .library = "nvidia-opencl", .vendor = VENDOR_NVIDIA, .traits = TRAIT_MAKERS_GPUS | TRAIT_FASTER_WHEN_SHARED,
      .linux_files = "libnvidia-opencl.so.1"},
@@ -56,7 +56,7 @@ const struct known_driver known_drivers[] = {
      .linux_files = "libigdrcl.so intel-opencl/libigdrcl.so"},
     {"intel-cpu", .library = "intelocl", .vendor = VENDOR_INTEL, .linux_files = "libintelocl.so",
      .windows_files = "intelocl64.dll intelocl32.dll"},
-    /* It comes in the library above, or in one with a name like it. */
+    /* The emulator is in the intel-cpu library, or in one with a similar name. */
     {"intel-fpga-emulator", .platform = "Intel(R) FPGA Emulation", .traits = TRAIT_EMULATOR},
     {"mali", .library = "mali", .platform = "ARM Platform", .vendor = VENDOR_ARM, .traits = TRAIT_MAKERS_GPUS,
      .linux_files = "libmali.so libmali.so.1"},
@@ -68,7 +68,7 @@ const struct known_driver known_drivers[] = {
      .linux_files = "libMesaOpenCL.so.1"},
     {"oclgrind", "oclgrind", "oclgrind", "Oclgrind", .traits = TRAIT_EMULATOR},
     {"clon12", "clon12", "OpenCLOn12", "OpenCLOn12", .traits = TRAIT_INDIRECT | TRAIT_COSTLY_MEMORY},
-    /* Its library is named like a loader, so as a rule only its platform gives it away. */
+    /* clvk's library is usually named like a loader, so only its platform identifies it. */
     {"clvk", "clvk", "clvk", "clvk", .traits = TRAIT_INDIRECT},
     {.name = NULL},
 };
@@ -83,7 +83,8 @@ const struct known_vendor *known_vendor_with_id(uint32_t id)
     return NULL;
 }
 
-/* The names end with NULL. Each must be a whole word, unless it has a ? for any character. */
+/* Whether the text contains one of the names, which end with NULL. A name must be a whole word,
+ * unless it has a ? wildcard. */
 static bool text_has_name(const char *text, const char *const *names)
 {
     for (; names && *names; names++)

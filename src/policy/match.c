@@ -16,7 +16,8 @@ bool driver_is_named(const struct driver *driver, const char *pattern)
     return false;
 }
 
-/* OpenCL tools print a LUID's bytes in memory order; Windows prints it as one number. */
+/* OpenCL tools print a LUID's bytes in memory order. Windows prints it as one number, which
+ * reverses them. */
 static struct gpu_attribute reversed_luid_attribute(const uint8_t *luid)
 {
     uint8_t reversed[LUID_SIZE];
@@ -37,13 +38,15 @@ static enum match as_match(bool holds)
     return holds ? MATCH_YES : MATCH_NO;
 }
 
-/* How many of an unidentified device's possible GPUs have the attribute; 0 for any other device. */
+/* Counts the possible GPUs of an unidentified device that have the attribute. For any other device
+ * it returns 0. */
 static size_t possible_with(const struct candidate *candidate, struct gpu_attribute attribute)
 {
     return candidate->possible_gpus ? gpu_set_count(candidate->possible_gpus, attribute) : 0;
 }
 
-/* For a term about the physical GPU. is_certain says that the candidate's identity matches it. */
+/* Decides a term about the physical GPU. is_certain says that the candidate's identity matches the
+ * term, and possible_matches is how many of its possible GPUs do. */
 static enum match gpu_match(const struct candidate *candidate, bool is_certain,
                             size_t possible_matches)
 {
@@ -58,7 +61,7 @@ static bool is_device(const struct candidate *candidate)
     return candidate->device || candidate->is_expected;
 }
 
-/* The matchers of term_table.h. None applies "not:". */
+/* The match functions of term_table.h follow. selector_match applies "not:" to their results. */
 
 static enum match match_all(const struct term *term, const struct candidate *candidate)
 {
@@ -108,7 +111,7 @@ static enum match match_name(const struct term *term, const struct candidate *ca
                     pattern_matches_part(term->pattern, candidate->product));
 }
 
-/* A card's address also means each of its partitions, which have functions of their own. */
+/* A card's address also matches each of its partitions, which have their own PCI functions. */
 static enum match match_pci(const struct term *term, const struct candidate *candidate)
 {
     bool is_there = pci_is_at(&candidate->identity.pci, &term->pci) ||
@@ -203,7 +206,8 @@ static enum match match_fp64(const struct term *term, const struct candidate *ca
     return as_match(candidate->device->double_precision);
 }
 
-/* The driver keeps back some of what a card is sold with, and on large cards so does ECC. */
+/* Allows a margin, because the driver reserves some of a card's memory, and on large cards so does
+ * ECC. */
 static enum match match_memory(const struct term *term, const struct candidate *candidate)
 {
     uint64_t least_percent = term->bytes >> 30 < 16 ? 92 : 91;
@@ -241,7 +245,7 @@ static bool basis_is_known(enum term_basis basis, const struct candidate *candid
            (basis == BY_KIND || (basis == BY_GPU && candidate->identity.pci.known));
 }
 
-/* Before any "not:". */
+/* Matches the term without regard to "not:". */
 static enum match term_match(const struct term *term, const struct candidate *candidate)
 {
     enum term_basis basis = term_basis(term);
@@ -252,6 +256,13 @@ static enum match term_match(const struct term *term, const struct candidate *ca
     return matchers[term->type](term, candidate);
 }
 
+static enum match negation_of(enum match match)
+{
+    if (match == MATCH_MAYBE)
+        return MATCH_MAYBE;
+    return match == MATCH_YES ? MATCH_NO : MATCH_YES;
+}
+
 enum match selector_match(const struct selector *selector, const struct candidate *candidate)
 {
     if (selector_has(selector, TERM_MALFORMED))
@@ -260,7 +271,7 @@ enum match selector_match(const struct selector *selector, const struct candidat
     FOR_EACH (term, selector->terms) {
         enum match match = term_match(term, candidate);
         if (term->negated && !term_picks(term))
-            match = MATCH_YES - match;
+            match = negation_of(match);
         if (match == MATCH_NO)
             return MATCH_NO;
         if (match < weakest)

@@ -1,13 +1,14 @@
-/* Whether a selector means a device. */
+/* Decides whether a selector matches a candidate. */
 #pragma once
 
 #include "policy/selector.h"
 
-/* MATCH_MAYBE is for an unopened driver, and for a device that cannot be told from its twin.
- * A term that picks holds for every device, until pick.h has settled it. */
+/* The result is MATCH_MAYBE if it depends on a driver that is not open, or on which physical GPU an
+ * unidentified device is. A term such as `best` matches every device until pick.h has resolved
+ * it. */
 enum match selector_match(const struct selector *selector, const struct candidate *candidate);
-/* The rule's first selector that matches at least that well, or NULL. */
+/* Returns the rule's first selector whose result is at least `least`, or NULL. */
 const struct selector *rule_match(const struct rule *rule, const struct candidate *candidate,
                                   enum match least);
-/* As driver:PATTERN. */
+/* Whether the selector driver:PATTERN matches the driver. */
 bool driver_is_named(const struct driver *driver, const char *pattern);

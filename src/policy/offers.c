@@ -17,8 +17,9 @@ static void add_gpu(struct arena *arena, struct offers *offers, const struct phy
     if (*platform)
         return;
     *platform = device->platform;
-    offers->known_makers_gpus +=
-        gpu->is_listed && !device->partition && classify_vendor_id(gpu->adapter.vendor_id);
+    if (gpu->is_listed && !device->partition &&
+        classify_vendor_id(gpu->adapter.vendor_id) != VENDOR_OTHER)
+        offers->known_makers_gpus++;
 }
 
 void offers_add(struct arena *arena, struct offers *offers, const struct candidate *device)
@@ -28,7 +29,8 @@ void offers_add(struct arena *arena, struct offers *offers, const struct candida
         add_gpu(arena, offers, device->gpu, device);
     if (!possible || device->may_be_another)
         return;
-    /* A platform with as many devices as there are possible has them all. */
+    /* If one platform has as many of these devices as there are possible GPUs, it offers them
+     * all. */
     size_t *seen = map_get(
         arena, &offers->devices_per_set,
         MAP_KEY((uintptr_t)possible, device->partition, (uintptr_t)device->platform), sizeof *seen);

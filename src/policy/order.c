@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Returns at the first comparison that tells the two apart. */
+/* Returns from the enclosing function if the comparison is not a tie. */
 #define DECIDE_BY(comparison)                                                                      \
     do {                                                                                           \
         int order = (comparison);                                                                  \
@@ -12,16 +12,17 @@
             return order;                                                                          \
     } while (0)
 
-/* Windows applies the setting by making that GPU the program's first adapter. */
+/* Windows applies the setting by making the chosen GPU the program's first adapter. */
 static unsigned preference_key(enum gpu_preference preference, const struct candidate *candidate)
 {
     enum kind kind = candidate->kind;
     bool first = candidate->identity.dxgi_number == 1;
-    bool met = preference == GPU_SPECIFIC ? first && is_gpu(kind)
-               : preference == GPU_POWER_SAVING
-                   ? kind == KIND_IGFX
-                   : preference == GPU_HIGH_PERFORMANCE && kind == KIND_DGFX;
-    return !met ? PREFERENCE_UNMET : first ? PREFERENCE_FIRST_ADAPTER : PREFERENCE_MET;
+    bool met = (preference == GPU_SPECIFIC && first && is_gpu(kind)) ||
+               (preference == GPU_POWER_SAVING && kind == KIND_IGFX) ||
+               (preference == GPU_HIGH_PERFORMANCE && kind == KIND_DGFX);
+    if (!met)
+        return PREFERENCE_UNMET;
+    return first ? PREFERENCE_FIRST_ADAPTER : PREFERENCE_MET;
 }
 
 void order_set_hardware_keys(struct ranked_device *ranked, const struct rules *rules)
@@ -62,8 +63,8 @@ static int by_hardware(const struct ranked_device *a, const struct ranked_device
     return COMPARE(a->borrowed, b->borrowed);
 }
 
-/* Of two builds of one library, the one whose file name has the higher version comes first, as
- * libpocl.so.2.15.0 before libpocl.so.2.10.0. */
+/* Compares file names. Of two builds of one library, the one with the higher version in its name
+ * comes first, as libpocl.so.2.15.0 comes before libpocl.so.2.10.0. */
 static int by_file_names(const char *a, const char *b)
 {
     size_t stem = strcspn(a, "."), other_stem = strcspn(b, ".");
@@ -72,7 +73,7 @@ static int by_file_names(const char *a, const char *b)
     return text_compare_versions(b + stem, a + stem);
 }
 
-/* Both have a device or neither has, and likewise a platform. */
+/* Either both candidates have a device or neither has, and the same holds for their platforms. */
 static int by_names(const struct candidate *a, const struct candidate *b)
 {
     if (a->platform)
@@ -87,14 +88,14 @@ static int by_names(const struct candidate *a, const struct candidate *b)
     return strcmp(a->driver->real_path, b->driver->real_path);
 }
 
-/* Within one driver, addresses follow the order in which it lists things. */
+/* Within one driver, the pointers into its arrays are in the order in which it listed them. */
 static int by_drivers_own_order(const struct candidate *a, const struct candidate *b)
 {
     DECIDE_BY(COMPARE((uintptr_t)a->platform, (uintptr_t)b->platform));
     return COMPARE((uintptr_t)a->device, (uintptr_t)b->device);
 }
 
-/* A driver that lists its devices later has one place, whether or not it has any. */
+/* A driver that lists its devices later has a fixed tier, whether or not it has any devices. */
 static unsigned tier_of(const struct candidate *candidate)
 {
     enum { WITH_DEVICES, LISTS_LATER, EMPTY };

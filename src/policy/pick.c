@@ -14,14 +14,16 @@ static bool names_a_driver(const struct selector *selector)
     return false;
 }
 
-/* Mesa reads none of the makers' masks, and so offers GPUs that a launcher gave to another rank. */
+/* Mesa ignores the makers' mask variables, so it offers GPUs that a launcher gave to another
+ * rank. */
 static bool may_be_outside_mask(const struct candidate *candidate, const struct rules *rules)
 {
     return is_gpu(candidate->kind) && (rules->masks_obeyed & 1U << candidate->vendor) &&
            !platform_is_from_device_maker(candidate->platform, candidate->device);
 }
 
-/* The visible devices that the selector's other terms match, each piece of hardware once. */
+/* Returns the visible devices that the selector's other terms match, with each piece of hardware
+ * once. */
 static match_list matches_of(struct arena *arena, const struct selector *selector, ranked_list list,
                              const struct rules *rules)
 {
@@ -52,7 +54,8 @@ static bool are_equal_by_rules_and_class(const struct ranked_device *a,
            a->candidate.kind == b->candidate.kind;
 }
 
-/* Of the first match and its equals. Of those that are as fast, the earliest. */
+/* Returns the fastest among the first match and those that rank equally. The earliest wins a
+ * tie. */
 static const struct candidate *fastest_of(match_list matches)
 {
     const struct ranked_device *best = matches.items[0];
@@ -91,9 +94,10 @@ struct rule rule_with_picks(struct arena *arena, const struct rule *rule, enum r
             if (!term_picks(term))
                 continue;
             term->picked = pick(arena, &original, term, lists);
-            /* To choose a GPU is to choose one driver for it. To refuse it is to refuse all. */
-            term->type =
-                term->negated != (type == RULE_HIDE) ? TERM_PICKED_HARDWARE : TERM_PICKED_DEVICE;
+            /* A term that selects a GPU picks one driver's device for it. A term that rejects a GPU
+             * rejects it under every driver. */
+            bool rejects = term->negated != (type == RULE_HIDE);
+            term->type = rejects ? TERM_PICKED_HARDWARE : TERM_PICKED_DEVICE;
         }
     }
     return copy;

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* Within `system`, the adapters come in DXGI's order. */
+/* Returns the sort key for the selector that matched. Within `system`, it follows DXGI's order. */
 static uint64_t position_in(const struct rule *rule, const struct selector *selector,
                             const struct candidate *candidate)
 {
@@ -32,7 +32,8 @@ static void apply_prefer(struct ranked_device *ranked, const struct rule *prefer
     ranked->prefer_position = position_in(prefer, ranked->preferred_by, &ranked->candidate);
 }
 
-/* Passes over the selectors that have yet to pick their device. Hides a twin that may be meant. */
+/* Applies `hide`, skipping the selectors that have not picked their device yet. An unidentified
+ * device is hidden if it may match. */
 static void apply_hide(struct ranked_device *ranked, const struct rule *hide)
 {
     enum match least = ranked->candidate.device ? MATCH_MAYBE : MATCH_YES;
@@ -57,7 +58,8 @@ static void apply_only(struct ranked_device *ranked, const struct rule *only)
         ranked->visibility = HIDDEN_BY_ONLY;
 }
 
-/* Expects a sorted list: a device yields only to a better one that is itself shown. */
+/* Hides duplicates and redundant builds. The list must be sorted, because a device is hidden only
+ * in favour of a better one that is itself shown. */
 static void hide_duplicates(struct arena *arena, ranked_list *list, const struct rule *hide)
 {
     struct offers offers = {0};
@@ -88,7 +90,7 @@ static void keep_prior_answers(ranked_list *list)
     }
 }
 
-/* A ranked device is large, so lists are ordered as pointers, and then copied once. */
+/* A ranked device is large, so lists are sorted as pointers and then copied once. */
 typedef LIST(const struct ranked_device *) pointer_list;
 
 struct platform_group {
@@ -133,8 +135,9 @@ static int within_platform(const void *left, const void *right)
                                  *(const struct ranked_device *const *)right);
 }
 
-/* The shown devices of a sorted list. A platform ranks as its best device. Its devices keep the
- * positions that they won among all the others, but take them in the platform's own order. */
+/* Returns the shown devices of a sorted list, and groups them by platform. A platform ranks as its
+ * best device does. Its devices keep the positions that they have among all devices, but fill those
+ * positions in the order of order_within_platform. */
 static pointer_list group_by_platform(struct arena *arena, pointer_list sorted, group_list *groups)
 {
     struct map by_platform = {0};
@@ -162,7 +165,7 @@ static pointer_list group_by_platform(struct arena *arena, pointer_list sorted, 
     return shown;
 }
 
-/* A sorted copy, with the shown devices as programs would see them, ahead of all the rest. */
+/* Returns a sorted copy. The shown devices come first, in the order that programs would see. */
 static ranked_list in_order(struct arena *arena, ranked_list list)
 {
     pointer_list sorted = pointers_into(arena, list);
@@ -238,7 +241,7 @@ struct ranking rank(struct arena *arena, candidate_list candidates, const struct
     return ranking_of(arena, list);
 }
 
-/* Over pointers into one sorted list, so that equals stay in rank order. */
+/* The pointers are into one sorted list, so comparing them keeps ties in rank order. */
 static int by_only_position(const void *left, const void *right)
 {
     const struct ranked_device *a = *(const struct ranked_device *const *)left,
@@ -276,8 +279,8 @@ bool rules_exclude(const struct rules *rules, struct candidate unopened, struct 
     return why->visibility != SHOWN;
 }
 
-/* The position of the first selector that names the driver, or that may match the kind of device
- * which a maker's own driver offers. */
+/* Estimates an unopened driver's position under a rule. That is the position of the first selector
+ * that names the driver, or that may match the kind of device which a maker's own driver offers. */
 static uint64_t likely_position(const struct rule *rule, const struct driver *driver)
 {
     const struct candidate unopened = {.driver = driver};

@@ -1,4 +1,4 @@
-/* From an inventory and rules to an order, with the reason for each position. */
+/* Ranks devices by the rules, and records the reason for each position. */
 #pragma once
 
 #include "policy/ranked.h"
@@ -12,20 +12,21 @@ struct ranked_platform {
 
 struct ranking {
     LIST(struct ranked_platform) platforms;
-    ranked_list devices; /* of all platforms, best first */
+    ranked_list devices; /* the shown devices of all platforms, best first */
     ranked_list hidden;
 };
 
-/* The result points into the candidates' drivers, and into rules. */
+/* The result points into the candidates' drivers and into the rules, which must outlive it. */
 struct ranking rank(struct arena *arena, candidate_list candidates, const struct rules *rules);
 
-/* Those of the devices that match, in the rule's order and then by rank. */
+/* Returns the devices that match the rule, in the order of its selectors and then by rank. */
 ranked_list ranking_select(struct arena *arena, ranked_list devices, const struct rule *rule,
                            const struct rules *rules);
 
-/* Whether the rules hide a driver that is not open, or a device that is expected of it, whatever
- * the driver would say. */
+/* Whether the rules hide an unopened driver, or a device that it is expected to offer, whatever the
+ * driver would report. */
 bool rules_exclude(const struct rules *rules, struct candidate unopened, struct ranked_device *why);
-/* Orders drivers as far as their names allow, for opening those that nothing is known about. */
+/* Ranks unopened drivers as far as their names allow. This gives the order in which to open
+ * them. */
 ranked_list rank_unopened(struct arena *arena, const driver_list *drivers,
                           const struct rules *rules);

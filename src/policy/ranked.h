@@ -1,20 +1,20 @@
-/* A candidate, and what the rules made of it. */
+/* A candidate together with the result of applying the rules to it. */
 #pragma once
 
 #include "policy/match.h"
 
 enum visibility { SHOWN, HIDDEN_BY_HIDE, HIDDEN_BY_ONLY, HIDDEN_BY_OTHER_BUILD, HIDDEN_BEFORE };
 
-/* A device, or an empty platform. */
+/* A ranked device, or a ranked empty platform. */
 struct ranked_device {
     struct candidate candidate;
     enum visibility visibility;
-    const struct selector *preferred_by, *kept_by, *hidden_by; /* NULL where none matched */
+    const struct selector *preferred_by, *kept_by, *hidden_by; /* each is NULL if none matched */
     const struct driver *other_build;
 
-    /* Sort keys, lower first. */
+    /* The remaining fields are sort keys. Lower values come first. */
     uint64_t prefer_position, only_position;
-    unsigned preference; /* by Windows' setting for the program */
+    unsigned preference; /* from Windows' graphics setting for the program */
     unsigned class;
     bool third_party_driver, borrowed;
     struct pci_address pci;

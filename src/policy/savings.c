@@ -28,7 +28,8 @@ bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *dr
 {
     if (!rules_may_hide(rules) || !driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
         return false;
-    /* A device that only `only` removes still counts for the positions in the other two rules. */
+    /* A device that the `only` rule removes still affects the positions that `prefer` and `hide`
+     * count. So if they count, `only` must not keep the driver closed. */
     struct rules effective = *rules;
     if (counts_devices(&rules->prefer) || counts_devices(&rules->hide))
         effective.only = (struct rule){0};
@@ -45,7 +46,7 @@ bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *dr
         has_gpu = true;
         has_current_kernel_driver |= gpu->isa != NULL;
     }
-    /* Without a list, the driver could offer any GPU of its maker. */
+    /* If the system lists no GPU of this maker, assume that the driver could offer any of them. */
     expected.identity = (struct adapter){.vendor_id = vendor_id_of(maker)};
     if (!has_gpu && !hides_gpu(&effective, expected, why))
         return false;
@@ -67,7 +68,7 @@ struct driver *driver_that_starts_threads(const driver_list *drivers)
     return platforms == 1 ? found : NULL;
 }
 
-/* Whether the driver's names settle that the rules keep all of its devices. */
+/* Whether the driver's names alone show that the rules keep all of its devices. */
 static bool keeps_all_devices(const struct candidate *unlisted, const struct rules *rules)
 {
     FOR_EACH (selector, rules->only.selectors)
@@ -99,13 +100,15 @@ static void count_offered_gpus(struct arena *scratch, void *context)
     offered->count = offers.known_makers_gpus;
 }
 
-/* No OpenCL driver runs on the display chips of servers and virtual machines. */
+/* GPUs of unknown makers are not counted, since no OpenCL driver runs on the display chips of
+ * servers and virtual machines. */
 static bool others_offer_every_gpu(const struct driver *driver, ranked_list devices,
                                    adapter_list adapters)
 {
     size_t gpus = 0;
     FOR_EACH (gpu, adapters)
-        gpus += classify_vendor_id(gpu->vendor_id) != VENDOR_OTHER;
+        if (classify_vendor_id(gpu->vendor_id) != VENDOR_OTHER)
+            gpus++;
     struct offered_gpus offered = {driver, .devices = devices};
     return !gpus || (arena_try_scratch(count_offered_gpus, &offered) && offered.count >= gpus);
 }

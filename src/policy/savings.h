@@ -1,19 +1,21 @@
-/* Two cases in which start-up can do without a driver's answer. Both are decided from the rules,
- * the system's list of GPUs and the other drivers' answers, so every process decides alike. */
+/* Two cases in which start-up saves work: a driver need not be opened, or need not list its devices
+ * yet. Both are decided from the rules, the system's list of GPUs and the other drivers' facts, so
+ * every process decides in the same way. */
 #pragma once
 
 #include "policy/rank.h"
 
-/* Whether this is a GPU maker's driver, and the rules hide every device that it could offer. It can
- * then stay closed, and its GPUs asleep. all_gpus is every GPU of the machine, or else is empty. */
+/* Whether this is a GPU maker's driver and the rules hide every device that it could offer. The
+ * driver then need not be opened, and its GPUs are not woken. all_gpus must list every GPU of the
+ * machine, or else be empty. */
 bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *driver,
                               adapter_list all_gpus, struct ranked_device *why);
 
-/* The open driver that starts threads as it lists devices, which is PoCL. NULL if there is none, or
- * more than one such platform. */
+/* Returns the open driver that starts threads as it lists devices, which is PoCL. Returns NULL if
+ * there is none, or if there is more than one such platform. */
 struct driver *driver_that_starts_threads(const driver_list *drivers);
 
-/* Whether that driver's platform would be visible, and come after every other visible device,
+/* Whether that driver's platform would be visible and come after every other visible device,
  * whatever devices it has. It then need not list them until the program asks, and until then the
  * program can fork. Only the other drivers' part of the ranking is read. */
 bool can_list_later(const struct driver *driver, const struct ranking *ranking,

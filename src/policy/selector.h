@@ -1,4 +1,5 @@
-/* A rule is a list of selectors, and a selector is terms that must all hold. */
+/* Parses rules. A rule is a list of selectors, and a selector is a list of terms that must all
+ * match. */
 #pragma once
 
 #include "policy/term.h"
@@ -8,24 +9,24 @@ enum { MAX_LIST_BYTES = 4096 };
 struct selector {
     const char *text, *origin;
     LIST(struct term) terms;
-    bool picks;       /* it has a term that has yet to pick its device */
-    bool is_estimate; /* it has picked by `best` */
+    bool picks;       /* it has a term, such as `best`, that has not picked its device yet */
+    bool is_estimate; /* it has picked its device with `best` */
 };
 
 struct rule {
-    const char *origin; /* a variable's name, or FILE:LINE */
+    const char *origin; /* where it was set: a variable's name, or FILE:LINE */
     LIST(struct selector) selectors;
 };
 
-/* Complains of each malformed term, which then matches nothing.
- * False, with rule untouched, if the list is too long to consider. */
+/* Reports each malformed term, which then matches nothing. If the list is too long, it returns
+ * false and leaves the rule unchanged. */
 bool rule_parse(struct arena *arena, enum rule_type type, const char *list, struct rule *rule,
                 struct complaints *complaints);
-/* For a list that is not the user's to correct. */
+/* Parses a list that clshim itself has made, and reports no problems. */
 struct rule rule_from(struct arena *arena, const char *list);
 bool list_fits(struct arena *arena, const char *list, struct complaints *complaints);
 
-/* The selectors, separated by commas. */
+/* Returns the rule's selectors, separated by commas. */
 const char *rule_text(struct arena *arena, const struct rule *rule);
 bool selector_has(const struct selector *selector, enum term_type type);
 bool rule_has(const struct rule *rule, enum term_type type);

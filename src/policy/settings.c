@@ -42,7 +42,7 @@ const char *settings_variable(struct arena *arena, struct settings *settings,
         settings_note_ignored(arena, settings, name);
         return NULL;
     }
-    /* cmd.exe keeps the quotes of set NAME="value", and the space before an &. */
+    /* cmd.exe keeps the quotes of set NAME="value", and any space before an &. */
     value = text_unquote(text_trim(text_copy(arena, value)));
     return *value ? value : NULL;
 }

@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 
-/* From RDNA on, AMD's own driver counts pairs of compute units. */
+/* From RDNA on, AMD's own driver reports the number of pairs of compute units. */
 static bool counts_pairs(const struct candidate *candidate)
 {
     const char *isa = candidate->identity.isa ? candidate->identity.isa : candidate->device->name;
@@ -10,7 +10,7 @@ static bool counts_pairs(const struct candidate *candidate)
            pattern_matches_all("gfx1???*", isa);
 }
 
-/* Each maker means something else by a compute unit. */
+/* The size of a compute unit depends on the maker. */
 static unsigned lanes_of_compute_unit(const struct candidate *candidate)
 {
     if (!is_gpu(candidate->kind))

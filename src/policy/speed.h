@@ -1,7 +1,8 @@
-/* The estimate of a device's speed that `best` goes by. */
+/* Estimates a device's speed, for the `best` selector. */
 #pragma once
 
 #include "policy/candidate.h"
 
-/* Its arithmetic lanes times its clock in MHz. 0 if its driver tells no compute units. */
+/* Returns the number of arithmetic lanes times the clock in MHz. Returns 0 if the driver reports no
+ * compute units. */
 uint64_t estimated_speed(const struct candidate *candidate);

@@ -1,4 +1,4 @@
-/* A term of a selector. term_table.h lists them all. */
+/* A term is one condition of a selector. term_table.h lists them all. */
 #pragma once
 
 #include "policy/candidate.h"
@@ -11,26 +11,27 @@ enum term_type {
     TERM_TYPE_COUNT
 };
 
-/* What a term is matched against. While that is not known, as for a driver that is not open, the
- * answer is MATCH_MAYBE. The last three never match a platform that has no device. */
+/* The data that a term is matched against. While that is unknown, as for a driver that is not open,
+ * the result is MATCH_MAYBE. The last three never match a platform that has no device. */
 enum term_basis {
     BY_DRIVER,   /* the driver's names */
-    BY_PLATFORM, /* the platform's answers */
+    BY_PLATFORM, /* the platform's properties */
     BY_KIND,     /* the candidate's kind and vendor */
-    BY_GPU,      /* what the system knows of the GPU, in the candidate's identity */
-    BY_DEVICE,   /* the device's answers */
-    BY_PICKING,  /* its position among other devices */
+    BY_GPU,      /* the system's data on the GPU, in the candidate's identity */
+    BY_DEVICE,   /* the device's properties */
+    BY_PICKING,  /* the device's position among other devices */
 };
 
-/* Facts that start-up does not get unless a rule needs them. */
+/* Data that is slow to get, so that start-up gets it only if a rule needs it. */
 enum costly_fact {
     READS_DXGI = 1 << 0,     /* Windows' list of adapters */
     READS_PRODUCTS = 1 << 1, /* Linux's names for PCI ids */
     READS_MEMORY = 1 << 2,   /* a device's memory, and whether that is unified */
-    READS_KIND = 1 << 3,     /* READS_MEMORY, if the term tells discrete GPUs from integrated */
+    /* READS_MEMORY, if the term distinguishes discrete from integrated GPUs. */
+    READS_KIND = 1 << 3,
 };
 
-/* Some words have a meaning in only some of the rules. */
+/* Some terms are allowed in only some of the rules. */
 enum rule_type { RULE_PREFER, RULE_ONLY, RULE_HIDE };
 
 enum {
@@ -46,11 +47,11 @@ struct term {
     enum term_type type;
     union {
         struct {
-            unsigned kinds; /* a mask; for a vendor, 0 means any device or none */
+            unsigned kinds; /* bits by enum kind; in a vendor term, 0 sets no condition */
             enum vendor vendor;
         };
         uint64_t bytes;
-        const struct candidate *picked; /* NULL if there is none at that position */
+        const struct candidate *picked; /* NULL if no device is at that position */
         const char *pattern;
         struct pci_address pci;
         uint32_t numbers[2];
@@ -70,11 +71,11 @@ static inline bool term_picks(const struct term *term)
     return term_basis(term) == BY_PICKING;
 }
 
-/* The rest is in term_syntax.c. */
+/* The functions below are in term_syntax.c. */
 
-/* Complains of a malformed term, and gives TERM_MALFORMED for it. */
+/* Reports a malformed term, and returns TERM_MALFORMED for it. */
 struct term term_parse(struct arena *arena, const char *text, enum rule_type rule,
                        struct complaints *complaints);
 const char *kind_word(enum kind kind);
-/* Every bare word, and every prefix with its colon. */
+/* Returns every word that is a term by itself, and every prefix with its colon. */
 string_list selector_vocabulary(struct arena *arena);

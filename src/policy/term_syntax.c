@@ -1,4 +1,4 @@
-/* Reading the terms of term_table.h. */
+/* Parses the terms of term_table.h, and suggests corrections for unknown ones. */
 #include "policy/term.h"
 
 #include "base/pattern.h"
@@ -14,7 +14,7 @@ struct keyword {
     unsigned value;
 };
 
-/* Of several words for one kind, the first is the one that we print. */
+/* If a kind has several words, the first is the one that clshim prints. */
 static const struct keyword kinds[] = {
     {"dgfx", DGFX},
     {"dgpu", DGFX},
@@ -91,7 +91,7 @@ static bool parse_digits(const char *text, struct term *term, size_t least, size
 static bool parse_uuid(const char *text, struct term *term)
 {
     enum { LEAST_DIGITS = 8 };
-    if (!skip(&text, "GPU-")) /* as nvidia-smi prints them */
+    if (!skip(&text, "GPU-")) /* nvidia-smi prints these prefixes */
         skip(&text, "MIG-");
     return parse_digits(text, term, LEAST_DIGITS, 2 * (size_t)UUID_SIZE);
 }
@@ -113,7 +113,7 @@ static bool parse_number(const char *text, struct term *term)
     return text_to_number(text, 10, UINT16_MAX, &term->numbers[0]);
 }
 
-/* 8G, 8GiB, 7.5 GB: always in powers of 1024. */
+/* Parses a size such as 8G, 8GiB or 7.5 GB. Every unit is a power of 1024. */
 static bool parse_size(const char *text, struct term *term)
 {
     static const char *const units[] = {"K", "M", "G", "T"};
@@ -130,7 +130,7 @@ static bool parse_size(const char *text, struct term *term)
     return false;
 }
 
-/* renderD129, card1, either of those after /dev/dri/, or a link in /dev/dri/by-path. */
+/* Parses renderD129 or card1, with or without /dev/dri/, or a link in /dev/dri/by-path. */
 static bool parse_node(const char *text, struct term *term)
 {
     skip(&text, "/dev/dri/");
@@ -157,7 +157,7 @@ static void list_kinds(struct arena *arena, string_list *words)
         *LIST_ADD(arena, *words) = kinds[i].text;
 }
 
-/* intel, or with a kind, intel-dgfx. */
+/* Parses a vendor, such as intel, or a vendor and a kind, such as intel-dgfx. */
 static bool parse_vendor(const char *text, struct term *term)
 {
     for (size_t i = 0; i < COUNT_OF(vendors); i++)
@@ -233,14 +233,15 @@ string_list selector_vocabulary(struct arena *arena)
     return words;
 }
 
-/* The term for an address, an id or a node that was pasted from another tool; or NULL. A short run
- * of hex digits may well be a product, such as a770, so an id needs its colon, and a UUID a dash.
- */
+/* Suggests the term for an address, an id or a node that was pasted from another tool, or returns
+ * NULL. A few hex digits may well be a product, such as a770, so an id must have its colon, and a
+ * UUID a dash. */
 static const char *term_for_pasted(struct arena *arena, const char *text)
 {
     /* lspci -nn puts ids in brackets. */
-    text =
-        text_format(arena, "%.*s", (int)strcspn(text, "]") - (*text == '['), text + (*text == '['));
+    if (*text == '[')
+        text++;
+    text = text_format(arena, "%.*s", (int)strcspn(text, "]"), text);
     enum term_type type = TERM_MALFORMED;
     if (parse_pci(text, &(struct term){0}))
         type = TERM_PCI;
@@ -322,7 +323,7 @@ static struct term parse_word(struct arena *arena, const char *text, struct comp
     return (struct term){.type = TERM_MALFORMED};
 }
 
-/* Moves past "not:", with any spaces before its colon and after. */
+/* Advances past "not:", and any spaces around its colon. */
 static bool skip_negation(const char **cursor)
 {
     const char *at = *cursor;
@@ -333,7 +334,7 @@ static bool skip_negation(const char **cursor)
     return true;
 }
 
-/* Why the term cannot stand in this rule, or NULL. */
+/* Returns why the term is not allowed in this rule, or NULL if it is allowed. */
 static const char *placement_error(struct arena *arena, const struct term *term,
                                    enum rule_type rule)
 {
@@ -360,8 +361,10 @@ struct term term_parse(struct arena *arena, const char *text, enum rule_type rul
         complain(arena, complaints, "\"%s\" is no selector; write not:%s", text, text + 1);
     else if (!*text)
         complain(arena, complaints, "\"not:\" needs a term after it, as in not:cpu");
+    else if (strchr(text, ':'))
+        term = parse_prefixed(arena, text, complaints);
     else
-        term = (strchr(text, ':') ? parse_prefixed : parse_word)(arena, text, complaints);
+        term = parse_word(arena, text, complaints);
     if (term.type == TERM_MALFORMED)
         return term;
     term.negated = negated;

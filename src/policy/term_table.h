@@ -1,6 +1,6 @@
 /* Every term of a selector, one to a row. Define TERM, and include this file. The enum of terms,
- * the parser, `clshim-list --selectors` and the matcher are all made from it, so a row whose
- * functions are missing does not compile.
+ * the parser, `clshim-list --selectors` and the matcher are all generated from it, so a row does
+ * not compile until it has every column and its functions exist.
  *
  *   TERM(TYPE, syntax, match, basis, rules, reads)
  *
@@ -10,10 +10,14 @@
  *           PREFIX("prefix", parse, "example")   for prefix:argument
  *           WORDS(parse, list)                   for a family of words
  *           NOT_WRITTEN                          for a term that only the ranking makes
- * match   is the function in match.c that says whether a candidate is meant.
- * basis   is what must be known before that can be called; see enum term_basis.
- * rules   are those in which the term may stand.
- * reads   are the costly facts that start-up must get for it; see enum costly_fact. */
+ * match   is the function in match.c that says whether a candidate matches.
+ * basis   is the data that the function reads; see enum term_basis. A function that reads
+ *         candidate->device needs BY_DEVICE, since that pointer can be NULL under any other basis.
+ * rules   are the rules in which the term is allowed.
+ * reads   is the slow data that start-up must get for the term; see enum costly_fact. Without its
+ *         flag, such data may be zero.
+ *
+ * A term that needs a new answer from the driver also adds a row to DEVICE_FACTS in inventory.h. */
 
 // clang-format off
 TERM(KIND,       WORDS(parse_kind, list_kinds),        match_kind,      BY_KIND,     IN_ANY_RULE, READS_KIND)

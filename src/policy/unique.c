@@ -29,7 +29,8 @@ const char *pci_id_text(struct arena *arena, const struct adapter *adapter)
                : NULL;
 }
 
-/* A pattern for this very text: ? stands in for whatever a list or a config file would act on. */
+/* Returns a selector that matches this text. A ? replaces each character that has a special meaning
+ * in a rule or a config file. */
 static const char *pattern_for(struct arena *arena, const char *prefix, const char *text)
 {
     struct buffer pattern = {0};
@@ -44,7 +45,8 @@ static const char *pattern_for(struct arena *arena, const char *prefix, const ch
     return pattern.bytes;
 }
 
-/* Hidden devices count too, and so do those that an unopened driver is sure to have matched. */
+/* Whether the selector matches this device and no other. Hidden devices count too, and so does an
+ * unopened driver that is certain to match. */
 static bool matches_only(struct arena *arena, const driver_list *drivers, candidate_list all,
                          const struct candidate *candidate, const char *text)
 {
@@ -79,7 +81,8 @@ const char *unique_driver_selector(struct arena *arena, const driver_list *drive
     return pattern_for(arena, "driver", *driver->real_path ? driver->real_path : candidates[1]);
 }
 
-/* The longest lasting first. A LUID changes at each boot. */
+/* Returns terms that match the device, with the most stable first. The LUID is left out, since it
+ * changes at each boot. */
 static string_list device_terms(struct arena *arena, const struct candidate *candidate,
                                 const char *family)
 {
@@ -106,7 +109,8 @@ const char *unique_selector(struct arena *arena, const driver_list *drivers, can
     const struct known_driver *known = known_driver_of(candidate->driver, candidate->platform);
     const char *family = known ? known->word : NULL;
     const char *driver = unique_driver_selector(arena, drivers, candidate->driver);
-    /* An .icd file's name may hold a version, as AMD's does. */
+    /* The library's name is tried first, since an .icd file's name may hold a version, as AMD's
+     * does. */
     const char *stem =
         known && known->library ? pattern_for(arena, "driver", known->library) : driver;
     const char *const driver_terms[] = {NULL, family ? family : stem, driver};

@@ -1,4 +1,4 @@
-/* The environment's share of the settings: our variables, and those of the other loaders. */
+/* Applies the environment to the settings: clshim's variables, and those of other loaders. */
 #include "base/pattern.h"
 #include "policy/keys.h"
 
@@ -20,7 +20,7 @@ static bool is_on(const struct variable_reader *reader, const char *name)
     return value && parse_switch(value, &on) && on;
 }
 
-/* Not held to 4 KiB: the other loaders take these lists at any length. */
+/* These lists have no limit of 4 KiB, because other loaders accept any length. */
 static string_list paths_of(const struct variable_reader *reader, const char *name)
 {
     const char separators[] = {reader->host->list_separator, '\0'};
@@ -55,7 +55,8 @@ static void apply_other_loaders(const struct variable_reader *reader)
         complain(reader->arena, &complaints, "expected a platform's index, not \"%.80s\"", index);
 }
 
-/* A launcher passes on the variables of the one that started it, so the innermost comes first. */
+/* A launcher passes on the variables of the launcher that started it, so the table has the
+ * innermost launchers first. */
 static void apply_local_rank(const struct variable_reader *reader)
 {
     static const char *const names[] = {
@@ -80,7 +81,7 @@ static void apply_local_rank(const struct variable_reader *reader)
             settings->rules.local_rank = rank;
         } else if (settings->rank_variable == names[0] && !settings->rules.local_rank && rank &&
                    rules_have(&settings->rules, TERM_LOCAL_RANK)) {
-            /* PyTorch's images set it for every process. */
+            /* PyTorch's container images set LOCAL_RANK=0 for every process. */
             complain(reader->arena, &(struct complaints){&settings->problems, .source = names[0]},
                      "it is 0 and overrules %s, which is %s; unless torchrun set it, unset it, or "
                      "all ranks get one GPU",
@@ -107,7 +108,8 @@ void settings_apply_variables(struct arena *arena, struct settings *settings,
     FOR_EACH (selector, settings->also_hidden.selectors) {
         struct rule *hide = &settings->rules.hide;
         *LIST_ADD(arena, hide->selectors) = *selector;
-        hide->origin = hide->origin ? hide->origin : selector->origin;
+        if (!hide->origin)
+            hide->origin = selector->origin;
     }
     if (settings_user_keys(settings) & RULE_KEYS)
         apply_local_rank(&reader);

@@ -69,8 +69,8 @@ void log_settings(struct arena *arena, const struct settings *settings)
     log_problems(arena, log, settings->problems);
 }
 
-/* An application may bundle the library without the tools. They are beside an installed library,
- * and in ../bin of a build. */
+/* Whether clshim-list is there to recommend, since an application may bundle the library without
+ * the tools. The tools are beside an installed library, and in ../bin of a build. */
 static bool has_clshim_list(struct arena *arena, const struct startup *startup)
 {
     const char *const places[] = {os_is_windows ? "clshim-list.exe" : "clshim-list",

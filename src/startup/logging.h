@@ -1,11 +1,11 @@
-/* What the library says about its start-up. */
+/* The log messages of start-up. */
 #pragma once
 
 #include "startup/state.h"
 
-/* Malformed settings, at the default level. */
+/* Logs mistakes in the config as warnings, and other problems at `info`. */
 void log_problems(struct arena *arena, const struct log *log, problem_list problems);
-/* Those, and at `info` where the settings come from. */
+/* Logs the problems in the settings, and at `info` where the settings come from. */
 void log_settings(struct arena *arena, const struct settings *settings);
-/* Drivers that were left out, and at `info` every decision. */
+/* Logs the drivers that were left out, and at `info` every decision of the ranking. */
 void log_startup(struct arena *arena, const struct startup *startup);

@@ -1,3 +1,4 @@
+/* Implements os/ancestors.h. */
 #include "os/ancestors.h"
 
 #include "os/windows/win32.h"
@@ -9,7 +10,7 @@ static void close_process(void *process)
     CloseHandle(process);
 }
 
-/* All zeros if it cannot be had. */
+/* Returns zeros if the information is unavailable. */
 static PROCESS_BASIC_INFORMATION basic_information(HANDLE process)
 {
     PROCESS_BASIC_INFORMATION information = {0};
@@ -19,16 +20,16 @@ static PROCESS_BASIC_INFORMATION basic_information(HANDLE process)
     return information;
 }
 
-/* What the walk up the processes needs to know of one. */
-struct link {
+/* The data of one process that the search for ancestors needs. */
+struct process_link {
     DWORD parent_id;
     FILETIME created;
 };
 
-static struct link link_of(HANDLE process)
+static struct process_link link_of(HANDLE process)
 {
-    struct link link = {.parent_id =
-                            (DWORD)basic_information(process).InheritedFromUniqueProcessId};
+    struct process_link link = {.parent_id =
+                                    (DWORD)basic_information(process).InheritedFromUniqueProcessId};
     GetProcessTimes(process, &link.created, &(FILETIME){0}, &(FILETIME){0}, &(FILETIME){0});
     return link;
 }
@@ -37,15 +38,15 @@ process_info_list os_ancestors(struct arena *arena)
 {
     process_info_list ancestors = {0};
     wchar_t *path = arena_alloc(arena, MAX_WIDE_LENGTH, sizeof *path);
-    struct link child = link_of(GetCurrentProcess());
+    struct process_link child = link_of(GetCurrentProcess());
     while (ancestors.count < MAX_ANCESTORS) {
         HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, child.parent_id);
         if (!process)
             break;
-        struct link parent = link_of(process);
+        struct process_link parent = link_of(process);
         bool has_path = QueryFullProcessImageNameW(process, 0, path, &(DWORD){MAX_WIDE_LENGTH});
         CloseHandle(process);
-        /* The id of a parent that has ended may have gone to a newer process. */
+        /* If the parent has ended, its id may now belong to a newer process. */
         if (CompareFileTime(&parent.created, &child.created) > 0)
             break;
         const char *executable = has_path ? plain_path(arena, path) : NULL;
@@ -56,7 +57,7 @@ process_info_list os_ancestors(struct arena *arena)
     return ancestors;
 }
 
-/* NULL if it cannot be read, as a 64-bit process's cannot by a 32-bit one. */
+/* Returns NULL if the command line cannot be read, as when a 32-bit process reads a 64-bit one. */
 static const wchar_t *read_command_line(struct arena *arena, HANDLE process)
 {
     PEB block;

@@ -6,7 +6,7 @@
 
 #define BLANKS " \t"
 
-/* Reads one word and moves past it. In the program's name, a backslash escapes nothing. */
+/* Reads one word and advances the cursor. In the program's name, a backslash escapes nothing. */
 static const char *read_word(struct arena *arena, const char **cursor, bool is_name)
 {
     struct buffer word = {0};
@@ -19,8 +19,8 @@ static const char *read_word(struct arena *arena, const char **cursor, bool is_n
             at += length;
             continue;
         }
-        /* Before a quote, two backslashes stand for one, and an odd one makes the quote text. So
-         * does a second quote, between quotes. */
+        /* Before a quote, two backslashes stand for one, and an odd backslash makes the quote
+         * literal. Inside quotes, two quotes also stand for one literal quote. */
         buffer_add(arena, &word, at, backslashes / 2);
         at += backslashes + 1;
         bool is_escaped = backslashes % 2,
@@ -29,7 +29,8 @@ static const char *read_word(struct arena *arena, const char **cursor, bool is_n
             buffer_add(arena, &word, "\"", 1);
         else
             quoted = !quoted;
-        at += is_doubled;
+        if (is_doubled)
+            at++;
     }
     *cursor = at;
     return word.bytes ? word.bytes : "";

@@ -1,4 +1,4 @@
-/* Drivers that the software key of a display device names, or that of one of its components. */
+/* Finds the drivers that are named in the software key of a display device or of its components. */
 #include "base/pattern.h"
 #include "os/windows/win32.h"
 
@@ -17,16 +17,18 @@
     X(CM_Get_Sibling)                                                                              \
     X(CM_Get_DevNode_Registry_PropertyW)
 
-/* Under Wine some of these report success and write nothing, so every output starts as zero. */
-struct scan {
+/* Under Wine, some of these functions succeed without writing anything, so every output is zeroed
+ * first. */
+struct device_scan {
 #define AS_MEMBER(name) __typeof__(name) *name;
     MANAGER_FUNCTIONS(AS_MEMBER)
     system_driver_list *drivers;
-    wchar_t *text; /* has room for any path, and NULs that the system's answer may lack */
+    wchar_t *text; /* a buffer for any path, plus the NULs that the system's answer may lack */
 };
 
-/* Its key already names the new driver, while the old one still runs the hardware. */
-static bool awaits_reboot(const struct scan *scan, DEVINST node)
+/* Whether the device needs a reboot. Its key then names the new driver, while the old one still
+ * runs the hardware. */
+static bool awaits_reboot(const struct device_scan *scan, DEVINST node)
 {
     ULONG status = 0, problem = 0;
     if (scan->CM_Get_DevNode_Status(&status, &problem, node, 0) != CR_SUCCESS)
@@ -35,7 +37,7 @@ static bool awaits_reboot(const struct scan *scan, DEVINST node)
            ((status & DN_HAS_PROBLEM) && problem == CM_PROB_NEED_RESTART);
 }
 
-static bool is_component(struct arena *arena, const struct scan *scan, DEVINST node)
+static bool is_component(struct arena *arena, const struct device_scan *scan, DEVINST node)
 {
     wchar_t class[MAX_GUID_STRING_LEN + 1] = L"";
     ULONG size = sizeof class - sizeof *class;
@@ -44,8 +46,9 @@ static bool is_component(struct arena *arena, const struct scan *scan, DEVINST n
            nocase_equal(from_wide(arena, class), COMPONENT_CLASS);
 }
 
-/* Of several strings, the first. False if the node names no driver. */
-static bool add_driver_of(struct arena *arena, const struct scan *scan, DEVINST node,
+/* Adds the node's driver, which is the first string if there are several. Returns false if there is
+ * none. */
+static bool add_driver_of(struct arena *arena, const struct device_scan *scan, DEVINST node,
                           struct system_driver driver)
 {
     HKEY key = NULL;
@@ -74,7 +77,7 @@ static struct adapter ids_in(const char *instance)
                             .device_id = strtoul(device, NULL, 16)};
 }
 
-static void add_display(struct arena *arena, const struct scan *scan, const char *instance)
+static void add_display(struct arena *arena, const struct device_scan *scan, const char *instance)
 {
     enum { MOST_CHILDREN = 256 };
     DEVINST node = 0, child = 0;
@@ -108,8 +111,8 @@ string_list display_devices(struct arena *arena)
 
 void find_device_drivers(struct arena *arena, system_driver_list *drivers)
 {
-    struct scan scan = {.drivers = drivers,
-                        .text = arena_alloc(arena, MAX_WIDE_LENGTH + 2, sizeof(wchar_t))};
+    struct device_scan scan = {.drivers = drivers,
+                               .text = arena_alloc(arena, MAX_WIDE_LENGTH + 2, sizeof(wchar_t))};
     bool complete = true;
 #define RESOLVE(name)                                                                              \
     scan.name = (__typeof__(name) *)system_function(L"cfgmgr32.dll", #name);                       \

@@ -1,3 +1,4 @@
+/* Implements os/files.h. */
 #include "os/files.h"
 
 #include "base/hash.h"
@@ -118,6 +119,6 @@ const char *os_real_path(struct arena *arena, const char *path)
         return NULL;
     GetFinalPathNameByHandleW(file, real, MAX_WIDE_LENGTH, 0);
     CloseHandle(file);
-    /* Some RAM disks and shared folders cannot tell. */
+    /* Some RAM disks and shared folders cannot report the final path. */
     return plain_path(arena, *real ? real : wide_path(arena, path));
 }

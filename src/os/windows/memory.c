@@ -1,3 +1,4 @@
+/* Implements os/memory.h. */
 #include "os/memory.h"
 
 #include "os/windows/win32.h"

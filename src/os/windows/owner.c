@@ -1,9 +1,9 @@
-/* Who owns a file. */
+/* Checks who owns a file. */
 #include "os/files.h"
 #include "os/store.h"
 #include "os/windows/win32.h"
 
-/* NULL if it cannot be told. */
+/* Returns NULL if the owner is unknown. */
 static PSID owner_of(struct arena *arena, const char *path)
 {
     enum { SIZE = SECURITY_DESCRIPTOR_MIN_LENGTH + SECURITY_MAX_SID_SIZE };

@@ -1,11 +1,11 @@
-/* OpenCLOn12, from Microsoft's compatibility pack. */
+/* Finds OpenCLOn12, the driver in Microsoft's compatibility pack. */
 #include "os/files.h"
 #include "os/library.h"
 #include "os/windows/win32.h"
 
 #define FAMILY L"Microsoft.D3DMappingLayers_8wekyb3d8bbwe"
 
-/* From appmodel.h, which mingw lacks. Lengths are in characters. */
+/* These declarations are from appmodel.h, which mingw lacks. Lengths are in characters. */
 LONG WINAPI GetPackagesByPackageFamily(PCWSTR family, UINT32 *count, PWSTR *names, UINT32 *length,
                                        PWSTR buffer);
 LONG WINAPI GetPackagePathByFullName(PCWSTR name, UINT32 *length, PWSTR path);
@@ -24,7 +24,8 @@ void find_package_drivers(struct arena *arena, system_driver_list *drivers)
     const char *kind = os_architecture() == IMAGE_FILE_MACHINE_ARM64 ? "arm64"
                        : sizeof(void *) == 8                         ? "x64"
                                                                      : "x86";
-    /* The family may also hold packages of resources. If none has the driver, report one. */
+    /* The family may also have resource packages. If no package has the driver, the last is
+     * reported. */
     struct system_driver driver = {.library = NULL};
     for (UINT32 i = 0; i < count; i++) {
         wchar_t *folder = arena_alloc(arena, MAX_WIDE_LENGTH + 1, sizeof *folder);

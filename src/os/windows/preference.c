@@ -1,4 +1,4 @@
-/* The GPU that the user has chosen for a program, under Settings > Display > Graphics. */
+/* Reads the GPU that the user has chosen for a program under Settings > Display > Graphics. */
 #include "base/pattern.h"
 #include "os/windows/win32.h"
 
@@ -8,7 +8,7 @@ static bool is_program(struct arena *arena, const char *path, const char *progra
     return nocase_equal(name, program) || nocase_equal(name, text_format(arena, "%s.exe", program));
 }
 
-/* From a value such as "AutoHDREnable=1;GpuPreference=2;". NULL if it is not there. */
+/* Returns one setting from a value such as "AutoHDREnable=1;GpuPreference=2;", or NULL. */
 static const char *setting_of(struct arena *arena, registry_value_list values, const char *program,
                               const char *start)
 {
@@ -22,10 +22,10 @@ static const char *setting_of(struct arena *arena, registry_value_list values, c
     return NULL;
 }
 
-/* From appmodel.h, which mingw lacks. */
+/* This declaration is from appmodel.h, which mingw lacks. */
 LONG WINAPI GetCurrentApplicationUserModelId(UINT32 *length, PWSTR id);
 
-/* A packaged app's setting goes by its id, as in Family!App. */
+/* A packaged app's setting is stored under its id, such as Family!App, and not under its path. */
 static const char *name_in_settings(struct arena *arena, const char *program)
 {
     FIND_IN_SYSTEM(L"kernel32.dll", GetCurrentApplicationUserModelId, get_id);
@@ -33,7 +33,8 @@ static const char *name_in_settings(struct arena *arena, const char *program)
     return get_id && get_id(&(UINT32){MAX_PATH}, id) == 0 ? from_wide(arena, id) : program;
 }
 
-/* The user's "default high performance GPU", as in 10DE&2684&89321043. */
+/* Whether the first adapter is the user's "default high performance GPU", whose ids have the form
+ * 10DE&2684&89321043. */
 static bool is_first_adapter(struct arena *arena, const char *ids)
 {
     adapter_list adapters = ids ? os_adapters(arena, false) : (adapter_list){0};
@@ -42,7 +43,8 @@ static bool is_first_adapter(struct arena *arena, const char *ids)
                                                adapters.items->device_id));
 }
 
-/* The number is a DXGI_GPU_PREFERENCE, or a flag which says that the user has picked an adapter. */
+/* The stored number is a DXGI_GPU_PREFERENCE, or a flag which says that the user picked an
+ * adapter. */
 enum gpu_preference os_gpu_preference(struct arena *arena, const char *program)
 {
     registry_value_list values = registry_values(

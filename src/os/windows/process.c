@@ -1,3 +1,4 @@
+/* Implements os/process.h. */
 #include "os/process.h"
 
 #include "os/windows/win32.h"
@@ -40,7 +41,7 @@ string_list os_environment(struct arena *arena)
     return variables;
 }
 
-/* Windows reads PATH anew for each DLL. */
+/* Windows reads PATH again for each DLL, so the current environment is the one that counts. */
 string_list os_environment_as_linked(struct arena *arena)
 {
     return os_environment(arena);
@@ -51,8 +52,8 @@ bool os_has_variable(struct arena *arena, const char *name)
     return GetEnvironmentVariableW(to_wide(arena, name), NULL, 0) > 0;
 }
 
-/* A shared C runtime that is loaded already has its own copy of the environment, which is what a
- * driver's getenv reads. Each of these calls takes the lock of the copy that it changes. */
+/* A shared C runtime that is already loaded has its own copy of the environment, which a driver's
+ * getenv reads, so that is updated too. Each call takes the lock of the copy that it changes. */
 void os_add_variables(struct arena *arena, string_list variables)
 {
     static const wchar_t *const runtimes[] = {L"msvcrt.dll", L"ucrtbase.dll"};
@@ -101,14 +102,15 @@ bool os_process_exists(unsigned long id)
     return exists;
 }
 
-/* A program with a window has no stderr. */
+/* The line also goes to the debugger, because a program with a window has no stderr. */
 void os_write_error(struct arena *arena, const char *line)
 {
     OutputDebugStringW(to_wide(arena, line));
     write_text(arena, STD_ERROR_HANDLE, line);
 }
 
-/* Less the time asleep, or a laptop that was closed during a probe would find its driver hung. */
+/* This clock excludes sleep. Otherwise a laptop that was closed during a probe would find its
+ * driver hung. */
 uint64_t os_now_ms(void)
 {
     ULONGLONG hundreds_of_nanoseconds = 0;

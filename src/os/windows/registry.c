@@ -1,4 +1,5 @@
-/* Khronos's keys, in which each value's name is a path. A 32-bit process has its own of each. */
+/* Reads Khronos's registry keys, in which each value's name is a path. A 32-bit process has its own
+ * copy of each key. */
 #include "os/windows/win32.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Implements os/shutdown.h with DllMain. */
 #include "os/shutdown.h"
 
 #include <windows.h>

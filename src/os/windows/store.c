@@ -1,3 +1,4 @@
+/* Implements os/store.h. */
 #include "os/store.h"
 
 #include "os/files.h"
@@ -15,10 +16,10 @@ string_list os_cache_folders(struct arena *arena)
 
 bool os_make_own_folder(struct arena *arena, const char *path)
 {
-    /* LOCALAPPDATA itself is always there. */
+    /* No parent needs creating, since LOCALAPPDATA always exists. */
     CreateDirectoryW(wide_path(arena, path), NULL);
     HANDLE folder = open_file(arena, path, FILE_ADD_FILE, OPEN_EXISTING);
-    /* A program that starts with us may be making it right now, and so have it open. */
+    /* A sharing violation is fine: another program may be creating the folder at this moment. */
     if (folder != INVALID_HANDLE_VALUE)
         CloseHandle(folder);
     else if (GetLastError() != ERROR_SHARING_VIOLATION)

@@ -1,3 +1,4 @@
+/* Implements os/system.h. The sources of drivers and the list of GPUs have their own files. */
 #include "os/system.h"
 
 #include "base/hash.h"
@@ -10,7 +11,8 @@ const bool os_is_windows = true;
 const char *const os_vendor_folders[] = {NULL};
 const char *const os_layer_folder = NULL;
 
-/* Here the probe sees no variable being read, so these are the known drivers' own. */
+/* On Windows the probe cannot see variables being read, so these are the known drivers'
+ * prefixes. */
 const char *const os_unseen_variables[] = {"AMD_",       "GPU_",  "PAL_",    "CUDA_", "ZE_", "NEO",
                                            "CL_CONFIG_", "POCL_", "CLON12_", "CLVK_", NULL};
 
@@ -20,8 +22,8 @@ const char *os_system_config(struct arena *arena)
     return self ? path_beside(arena, self, "clshim.conf") : NULL;
 }
 
-/* Beside the layer that is on, or else where the installer puts it. A user can change the
- * variable that names that folder, but not the registry. */
+/* The machine's config is beside the registered layer, or else in the installer's folder. That
+ * folder comes from the registry, because a user could change the variable that names it. */
 static const char *machine_config(struct arena *arena)
 {
     string_list layers = os_system_layers(arena);
@@ -35,7 +37,7 @@ static const char *machine_config(struct arena *arena)
     return path_join(arena, from_wide(arena, folder), "clshim\\clshim.conf");
 }
 
-/* A program with our DLL beside it must heed the machine's rules too. */
+/* A program that has its own copy of our DLL must follow the machine's rules too. */
 string_list os_system_configs(struct arena *arena, const char *library_path)
 {
     (void)library_path;
@@ -64,14 +66,14 @@ system_driver_list os_system_drivers(struct arena *arena)
     return drivers;
 }
 
-/* The cache is in the user's local folder, which no other machine has. */
+/* No name is needed, since the cache is in the user's local folder, which machines do not share. */
 const char *os_host_name(struct arena *arena)
 {
     (void)arena;
     return "";
 }
 
-/* By the displays' device ids, since their LUIDs change at each boot. */
+/* The displays are identified by their device ids, since their LUIDs change at each boot. */
 uint64_t os_machine_stamp(struct arena *arena)
 {
     OSVERSIONINFOW version = windows_version();

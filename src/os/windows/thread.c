@@ -1,4 +1,4 @@
-/* Windows has neither cancellation nor fork. */
+/* Implements os/thread.h. Windows has neither thread cancellation nor fork. */
 #include "os/thread.h"
 
 #include <windows.h>

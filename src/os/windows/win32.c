@@ -31,7 +31,7 @@ string_list from_wide_list(struct arena *arena, const wchar_t *texts)
 
 wchar_t *wide_path(struct arena *arena, const char *path)
 {
-    /* A folder must leave room for a short file name. */
+    /* A folder's path must leave room for an 8.3 file name. */
     enum { LONGEST_PLAIN_PATH = MAX_PATH - 13 };
     wchar_t *given = to_wide(arena, path);
     DWORD size = GetFullPathNameW(given, 0, NULL, NULL);
@@ -80,14 +80,14 @@ bool write_text(struct arena *arena, DWORD standard_handle, const char *text)
 
 void *token_information(struct arena *arena, TOKEN_INFORMATION_CLASS which)
 {
-    /* Each answer that we ask for is a few pointers and one SID. */
+    /* Each answer that clshim asks for is at most a few pointers and one SID. */
     DWORD size = 4 * sizeof(void *) + SECURITY_MAX_SID_SIZE;
     void *answer = arena_alloc(arena, size, 1);
     return GetTokenInformation(GetCurrentProcessToken(), which, answer, size, &size) ? answer
                                                                                      : NULL;
 }
 
-/* The DLL stays loaded, as do the drivers that need it too. */
+/* The DLL is never unloaded, since drivers that stay loaded need it too. */
 any_function system_function(const wchar_t *dll, const char *name)
 {
     HMODULE module = LoadLibraryExW(dll, NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
