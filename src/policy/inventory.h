@@ -14,17 +14,37 @@ enum { TYPE_CPU = 1 << 1, TYPE_GPU = 1 << 2, TYPE_ACCELERATOR = 1 << 3 };
  * devices appear or disappear. */
 enum prior_answer { NOT_ANSWERED, WAS_SHOWN, WAS_HIDDEN };
 
+/* What a driver reports about a device, as X(type, name). Both struct device and the probe's reply
+ * (probe/wire.c) are generated from this list, so a new fact reaches the tools as well as programs.
+ * driver/devices.c queries each fact. After a change here, raise WIRE_VERSION. */
+// clang-format off
+#define DEVICE_FACTS(X)                                                                            \
+    X(const char *, name)                                                                          \
+    X(const char *, board_name)                                                                    \
+    X(const char *, driver_version)                                                                \
+    X(uint32_t, type)                                                                              \
+    X(uint32_t, vendor_id)                                                                         \
+    X(uint32_t, device_id)                                                                         \
+    X(bool, unified_memory)                                                                        \
+    X(bool, available)                                                                             \
+    X(bool, outside_type_all) /* a custom device, which CL_DEVICE_TYPE_ALL does not list */        \
+    X(struct pci_address, pci)                                                                     \
+    X(uuid_bytes, uuid)                                                                            \
+    X(luid_bytes, luid)                                                                            \
+    X(const char *, vendor)                                                                        \
+    X(const char *, extensions)                                                                    \
+    X(uint64_t, memory_bytes)                                                                      \
+    X(uint32_t, compute_units)                                                                     \
+    X(uint32_t, clock_mhz)                                                                         \
+    X(bool, double_precision)
+// clang-format on
+
+typedef uint8_t uuid_bytes[UUID_SIZE], luid_bytes[LUID_SIZE];
+
 struct device {
-    const char *name, *board_name, *driver_version;
-    uint32_t type, vendor_id, device_id;
-    bool unified_memory, available;
-    bool outside_type_all; /* a custom device, which CL_DEVICE_TYPE_ALL does not list */
-    struct pci_address pci;
-    uint8_t uuid[UUID_SIZE], luid[LUID_SIZE];
-    const char *vendor, *extensions;
-    uint64_t memory_bytes;
-    uint32_t compute_units, clock_mhz;
-    bool double_precision;
+#define AS_FIELD(type, name) type name;
+    DEVICE_FACTS(AS_FIELD)
+#undef AS_FIELD
 
     /* These fields are valid only in the process that queried the device. */
     void *handle;

@@ -55,24 +55,51 @@ static void transfer_text(struct wire *wire, const char **text)
          i < count && !(wire)->broken; i++)                                                        \
     transfer_item(wire, (wire)->in ? LIST_ADD((wire)->arena, list) : &(list).items[i])
 
+static void transfer_32_bits(struct wire *wire, uint32_t *number)
+{
+    transfer_bytes(wire, number, sizeof *number);
+}
+
+static void transfer_64_bits(struct wire *wire, uint64_t *number)
+{
+    transfer_bytes(wire, number, sizeof *number);
+}
+
+static void transfer_uuid(struct wire *wire, uuid_bytes *uuid)
+{
+    transfer_bytes(wire, *uuid, sizeof *uuid);
+}
+
+static void transfer_luid(struct wire *wire, luid_bytes *luid)
+{
+    transfer_bytes(wire, *luid, sizeof *luid);
+}
+
+static void transfer_address(struct wire *wire, struct pci_address *pci)
+{
+    transfer_flag(wire, &pci->known);
+    transfer_flag(wire, &pci->lacks_domain);
+    transfer_32_bits(wire, &pci->domain);
+    transfer_32_bits(wire, &pci->bus);
+    transfer_32_bits(wire, &pci->device);
+    transfer_32_bits(wire, &pci->function);
+}
+
 static void transfer_device(struct wire *wire, struct device *device)
 {
-    const char **texts[] = {&device->name, &device->board_name, &device->driver_version,
-                            &device->vendor, &device->extensions};
-    bool *flags[] = {&device->unified_memory, &device->available,        &device->outside_type_all,
-                     &device->pci.known,      &device->pci.lacks_domain, &device->double_precision};
-    uint32_t *words[] = {&device->type,         &device->vendor_id,     &device->device_id,
-                         &device->pci.domain,   &device->pci.bus,       &device->pci.device,
-                         &device->pci.function, &device->compute_units, &device->clock_mhz};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        transfer_text(wire, texts[i]);
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        transfer_flag(wire, flags[i]);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        transfer_bytes(wire, words[i], sizeof *words[i]);
-    transfer_bytes(wire, device->uuid, UUID_SIZE);
-    transfer_bytes(wire, device->luid, LUID_SIZE);
-    transfer_bytes(wire, &device->memory_bytes, sizeof device->memory_bytes);
+    /* A fact of any other type does not compile until it has a function here. */
+    // clang-format off
+#define TRANSFER_FACT(type, name)                                                                  \
+    _Generic(&device->name,                                                                        \
+        const char **:        transfer_text,                                                       \
+        bool *:               transfer_flag,                                                       \
+        uint32_t *:           transfer_32_bits,                                                    \
+        uint64_t *:           transfer_64_bits,                                                    \
+        uuid_bytes *:         transfer_uuid,                                                       \
+        luid_bytes *:         transfer_luid,                                                       \
+        struct pci_address *: transfer_address)(wire, &device->name);
+    // clang-format on
+    DEVICE_FACTS(TRANSFER_FACT)
 }
 
 static void transfer_platform(struct wire *wire, struct platform *platform)
