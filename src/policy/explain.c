@@ -77,7 +77,7 @@ const char *explain_rank(struct arena *arena, const struct ranked_device *ranked
         return text_format(arena, "hidden by %s (%s)%s", ranked->hidden_by->origin,
                            ranked->hidden_by->text,
                            selector_match(ranked->hidden_by, &ranked->candidate) == MATCH_MAYBE
-                               ? ", since it cannot be told from its twin"
+                               ? ", since it may be the GPU that the rule names"
                                : "");
     case HIDDEN_BY_ONLY:
         return text_format(arena, "not matched by \"only\" of %s", rules->only.origin);

@@ -28,10 +28,12 @@ static void log_sections(struct arena *arena, const struct settings *settings)
                                             text_join(arena, ancestor->names, ", "))
                               : "",
                      line->key, line->value, line->origin);
-        if (!line->matches && strcmp(line->section_name, last_unmatched) != 0)
+        if (!line->matches && strcmp(line->section_name, last_unmatched) != 0) {
             log_fact(arena, &settings->log, TAG_SECTION, "section %s",
                      "[app %s] names neither this program nor one that started it",
-                     last_unmatched = line->section_name);
+                     line->section_name);
+            last_unmatched = line->section_name;
+        }
     }
 }
 

@@ -163,7 +163,8 @@ def twins_that_cannot_be_told_apart_are_hidden_together_and_counted_apart(m):
     same(m.devices(CLSHIM_ONLY="pci:0001:00:00.0, not:pci:0001:00:00.0"), ["cpu"])
     same([m.devices(CLSHIM_ONLY=f"gpu+nth:{n}") for n in (0, 1)], [["a"], ["b"]])
     assert "Device 0.1 is one of 2 like GPUs" in m.run("clshim-list").out
-    assert "cannot be told from its twin" in m.run("clshim-list", "--hide=pci:0001:00:00.0").out
+    listing = m.run("clshim-list", "--hide=pci:0001:00:00.0").out
+    assert "may be the GPU that the rule names" in listing
 
 
 @case("native")
