@@ -36,7 +36,7 @@ char *lines_next(struct lines *lines)
         lines->next = end + 1;
         lines->number++;
         lines->has_nul = line + strlen(line) < end;
-        /* On any line, since files get joined end to end. */
+        /* A byte order mark may start any line, since users concatenate files. */
         while (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
             line += strlen(BYTE_ORDER_MARK);
         line = text_trim(line);

@@ -1,4 +1,4 @@
-/* The lines of a text file, as editors really save them. */
+/* Reads the lines of a text file, whatever line endings and byte order marks its editor wrote. */
 #pragma once
 
 #include "base/text.h"
@@ -6,11 +6,13 @@
 struct lines {
     char *next, *end;
     char terminator;
-    unsigned number; /* of the line last returned */
-    bool has_nul;    /* that line holds a NUL byte, so the string is only its start */
+    unsigned number; /* the number of the line that was last returned */
+    bool has_nul;    /* that line contains a NUL byte, so the string is only its start */
 };
 
-/* Edits the bytes in place; a NUL must follow them. False if they hold UTF-16. */
+/* The bytes are edited in place, and a NUL must follow them. Returns false if they contain
+ * UTF-16. */
 bool lines_open(struct lines *lines, char *bytes, size_t size);
-/* The next line that is neither blank nor a # or ; comment, trimmed; NULL at the end. */
+/* Returns the next line that is neither blank nor a # or ; comment, trimmed. Returns NULL at the
+ * end. */
 char *lines_next(struct lines *lines);

@@ -6,13 +6,13 @@
 
 enum { BYTE_ORDER_MARK = 0xFEFF };
 
-struct reader {
+struct utf16_reader {
     const char *at, *end;
     bool is_big_endian;
 };
 
-/* The code unit that many places ahead, or 0 past the end. */
-static uint32_t peek_unit(struct reader reader, size_t index)
+/* Returns the code unit that many places ahead, or 0 past the end. */
+static uint32_t peek_unit(struct utf16_reader reader, size_t index)
 {
     if ((size_t)(reader.end - reader.at) < 2 * index + 2)
         return 0;
@@ -26,14 +26,14 @@ static bool is_latin1(uint32_t unit)
     return unit && unit <= 0xFF;
 }
 
-static bool starts_with_two_latin1_units(struct reader reader)
+static bool starts_with_two_latin1_units(struct utf16_reader reader)
 {
     return is_latin1(peek_unit(reader, 0)) && is_latin1(peek_unit(reader, 1));
 }
 
 /* Whether the line at the reader is UTF-16. If it is, the reader takes its byte order. A comment
- * may go on in any script, so only its first character can tell. */
-static bool detect_utf16(struct reader *reader)
+ * may continue in any script, so only its first character is tested. */
+static bool detect_utf16(struct utf16_reader *reader)
 {
     uint32_t first = peek_unit(*reader, 0);
     if (reader->end - reader->at >= 4 && memcmp(reader->at, UTF32_MARK, 4) == 0)
@@ -41,7 +41,7 @@ static bool detect_utf16(struct reader *reader)
     if (first == BYTE_ORDER_MARK || first == '#' || first == ';' || first == '\n' ||
         starts_with_two_latin1_units(*reader))
         return true;
-    struct reader swapped = {reader->at, reader->end, !reader->is_big_endian};
+    struct utf16_reader swapped = {reader->at, reader->end, !reader->is_big_endian};
     if (peek_unit(swapped, 0) != BYTE_ORDER_MARK && !starts_with_two_latin1_units(swapped))
         return false;
     *reader = swapped;
@@ -60,7 +60,7 @@ static void add_character(struct arena *arena, struct buffer *text, uint32_t cha
 }
 
 /* Half of a surrogate pair becomes bytes that are not valid UTF-8, so its line is reported. */
-static void convert_line(struct arena *arena, struct reader *reader, struct buffer *text)
+static void convert_line(struct arena *arena, struct utf16_reader *reader, struct buffer *text)
 {
     for (uint32_t character = 0; character != '\n' && reader->end - reader->at >= 2;) {
         uint32_t next = peek_unit(*reader, 1);
@@ -74,13 +74,14 @@ static void convert_line(struct arena *arena, struct reader *reader, struct buff
 }
 
 /* UTF-16 may have been added to a last line that had no line ending. It starts a new line then. */
-static void copy_line(struct arena *arena, struct reader *reader, struct buffer *text)
+static void copy_line(struct arena *arena, struct utf16_reader *reader, struct buffer *text)
 {
     const char *start = reader->at, *newline = memchr(start, '\n', (size_t)(reader->end - start));
     const char *end = newline ? newline + 1 : reader->end;
     const char *nul = memchr(start, '\0', (size_t)(end - start));
-    bool has_addition = nul && nul - 1 > start &&
-                        starts_with_two_latin1_units((struct reader){nul - 1, .end = reader->end});
+    bool has_addition =
+        nul && nul - 1 > start &&
+        starts_with_two_latin1_units((struct utf16_reader){nul - 1, .end = reader->end});
     reader->at = has_addition ? nul - 1 : end;
     buffer_add(arena, text, start, (size_t)(reader->at - start));
     if (has_addition)
@@ -91,7 +92,7 @@ struct buffer utf16_lines_to_utf8(struct arena *arena, const char *bytes, size_t
 {
     struct buffer text = {0};
     buffer_add(arena, &text, "", 0);
-    for (struct reader reader = {bytes, .end = bytes + size}; reader.at < reader.end;) {
+    for (struct utf16_reader reader = {bytes, .end = bytes + size}; reader.at < reader.end;) {
         if (detect_utf16(&reader))
             convert_line(arena, &reader, &text);
         else

@@ -4,5 +4,5 @@
 
 #include "base/text.h"
 
-/* A copy in which each UTF-16 line has become UTF-8. All other bytes stay as they are. */
+/* Returns a copy in which each UTF-16 line is converted to UTF-8. All other bytes are unchanged. */
 struct buffer utf16_lines_to_utf8(struct arena *arena, const char *bytes, size_t size);

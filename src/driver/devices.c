@@ -21,7 +21,8 @@ static struct pci_address pci_by_nvidia(struct query *query)
                                 .device = slot};
 }
 
-/* AMD's own header makes these bytes signed, which goes wrong from bus 0x80. It has no domain. */
+/* AMD's own header declares these bytes as signed, which is wrong from bus 0x80 on. The answer has
+ * no PCI domain. */
 static struct pci_address pci_by_amd(struct query *query)
 {
     enum { TOPOLOGY_PCIE = 1 };
@@ -36,8 +37,8 @@ static struct pci_address pci_by_amd(struct query *query)
         true, 0, topology.bus, topology.device, topology.function, .lacks_domain = true};
 }
 
-/* A vendor's query goes only to a device that lists it: others may give the number a meaning of
- * their own. */
+/* A vendor's query is sent only to a device that lists its extension, since other drivers may give
+ * the same number another meaning. */
 static void query_identity(struct query *query, const char *extensions, struct device *device)
 {
     if (word_list_has(extensions, "cl_khr_pci_bus_info"))
@@ -56,8 +57,8 @@ static void query_identity(struct query *query, const char *extensions, struct d
     if (word_list_has(extensions, "cl_intel_device_attribute_query"))
         device->device_id = query_number(query, CL_DEVICE_ID_INTEL) & 0xFFFF;
 
-    /* NVIDIA answered these before it listed the extension. Xilinx's driver prints an error for
-     * each query that it does not know. */
+    /* NVIDIA's driver answered the UUID queries before it listed their extension. Other drivers are
+     * not tried, because Xilinx's prints an error for each query that it does not know. */
     if (!word_list_has(extensions, "cl_khr_device_uuid") &&
         !word_list_has(extensions, "cl_nv_device_attribute_query"))
         return;
@@ -125,7 +126,7 @@ cl_int driver_get_handles(const struct open_platform *platform, struct device_ha
     handles->count = 0;
     cl_int status = add_handles(platform, CL_DEVICE_TYPE_ALL, handles);
     handles->in_type_all = handles->count;
-    /* Before OpenCL 1.2 this type is an error. */
+    /* Errors are ignored here, because this type is invalid before OpenCL 1.2. */
     if (status == CL_SUCCESS)
         add_handles(platform, CL_DEVICE_TYPE_CUSTOM, handles);
     return status;
@@ -168,7 +169,7 @@ void driver_list_devices(struct arena *arena, const struct open_driver *driver, 
     for (size_t i = 0; i < driver->platforms.count; i++) {
         const struct open_platform *platform = &driver->platforms.items[i];
         struct device_handles handles;
-        /* No program sees this error, so none can try again. */
+        /* Retry once, since the program never sees this error and so cannot retry it. */
         if (driver_get_handles(platform, &handles) != CL_SUCCESS)
             driver_get_handles(platform, &handles);
         facts->platforms.items[i].devices = driver_query_devices(arena, platform, &handles);

@@ -1,4 +1,4 @@
-/* What the system can say of a GPU's memory without starting that GPU. */
+/* Asks the system about a GPU's memory, without starting that GPU. */
 #pragma once
 
 #include "base/text.h"
@@ -8,5 +8,6 @@ struct gpu_memory {
     uint64_t bytes;
 };
 
-/* Of the GPU with that maker, and with that name in the system's own list. Only Windows tells. */
+/* Looks up the GPU with this vendor id and name in the system's list. Only Windows has an
+ * answer. */
 struct gpu_memory os_gpu_memory(uint32_t vendor_id, const char *name);

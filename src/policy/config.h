@@ -10,7 +10,7 @@
 
 enum section_type { SECTION_TOP, SECTION_APP, SECTION_DRIVER, SECTION_MALFORMED };
 
-/* A cursor over a file: each step gives a key and its value, or an error. */
+/* A cursor over a config file. Each call of config_next gives a key and its value, or an error. */
 struct config {
     struct lines lines;
     enum section_type section;
@@ -19,6 +19,7 @@ struct config {
     const char *key, *value, *error;
 };
 
-/* Edits the bytes in place; a NUL must follow them. False if they hold UTF-16. */
+/* The bytes are edited in place, and a NUL must follow them. Returns false if they contain
+ * UTF-16. */
 bool config_open(struct config *config, char *bytes, size_t size);
 bool config_next(struct config *config);

@@ -14,10 +14,10 @@ static bool is_windows(const struct host *host)
     return host->list_separator == ';';
 }
 
-/* A variable's use in a value. */
+/* A reference to a variable in a value, such as ${HOME}. */
 struct reference {
     const char *name; /* NULL if there is none */
-    size_t length;    /* of all that was written for it */
+    size_t length;    /* the length of the whole reference */
 };
 
 static struct reference make_reference(struct arena *arena, const char *text, size_t prefix,
@@ -56,11 +56,11 @@ static bool starts_at_home(const struct host *host, const char *text)
     return *text == '~' && (!text[1] || text[1] == '/' || (is_windows(host) && text[1] == '\\'));
 }
 
-/* A complaint calls the variable by its spelling. */
+/* Appends the variable's value. `spelling` is how the user wrote it, for error messages. */
 static bool add_variable(struct arena *arena, struct assignment *to, struct buffer *expanded,
                          const char *name, const char *spelling)
 {
-    /* Each can be a thousand times the size of its name. */
+    /* Expansions are limited, since a value can be a thousand times the size of its name. */
     enum { MOST_EXPANSIONS = 1024 };
     if (++to->settings->variables_expanded > MOST_EXPANSIONS) {
         complain(arena, to->complaints, "more than %d uses of ${...}", MOST_EXPANSIONS);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void refuse(struct arena *arena, struct assignment *to, const char *expected)
+static void reject_value(struct arena *arena, struct assignment *to, const char *expected)
 {
     complain(arena, to->complaints, "expected %s, not \"%.80s\"", expected, to->value);
 }
@@ -33,8 +33,8 @@ static void assign_also_hidden(struct arena *arena, struct assignment *to)
         *LIST_ADD(arena, to->settings->also_hidden.selectors) = *selector;
 }
 
-/* A path in a file starts at that file's folder, not wherever the program happens to run. */
-static const char *anchor(struct arena *arena, const struct assignment *to, const char *path)
+/* Resolves a relative path against the config file's folder, and not the current one. */
+static const char *resolve_path(struct arena *arena, const struct assignment *to, const char *path)
 {
     if (path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'))
         return path;
@@ -44,7 +44,8 @@ static const char *anchor(struct arena *arena, const struct assignment *to, cons
 
 static void assign_search(struct arena *arena, struct assignment *to)
 {
-    /* Another program's folders may use variables that only it has. */
+    /* A section for another program is not expanded, since it may use variables that only that
+     * program has. */
     if (!list_fits(arena, to->value, to->complaints) || to->for_another_program)
         return;
     bool in_file = to->complaints->line > 0;
@@ -54,7 +55,7 @@ static void assign_search(struct arena *arena, struct assignment *to)
     FOR_EACH (folder, folders) {
         const char *path = in_file ? expand_value(arena, to, *folder) : *folder;
         if (path && !nocase_equal(path, "none"))
-            *LIST_ADD(arena, to->settings->search) = in_file ? anchor(arena, to, path) : path;
+            *LIST_ADD(arena, to->settings->search) = in_file ? resolve_path(arena, to, path) : path;
     }
 }
 
@@ -74,13 +75,13 @@ bool parse_switch(const char *text, bool *on)
 static void assign_probe(struct arena *arena, struct assignment *to)
 {
     if (!parse_switch(to->value, &to->settings->probe))
-        refuse(arena, to, "on or off");
+        reject_value(arena, to, "on or off");
 }
 
 static void assign_layer(struct arena *arena, struct assignment *to)
 {
     if (!parse_switch(to->value, &to->settings->layer))
-        refuse(arena, to, "on or off");
+        reject_value(arena, to, "on or off");
 }
 
 static void assign_sharing(struct arena *arena, struct assignment *to)
@@ -93,7 +94,7 @@ static void assign_sharing(struct arena *arena, struct assignment *to)
             return;
         }
     }
-    refuse(arena, to, "auto, follow or off");
+    reject_value(arena, to, "auto, follow or off");
 }
 
 static void assign_probe_timeout(struct arena *arena, struct assignment *to)
@@ -106,7 +107,7 @@ static void assign_probe_timeout(struct arena *arena, struct assignment *to)
     else if (text_read_decimal(&cursor, ONE_DAY, &milliseconds) && !*cursor && milliseconds)
         to->settings->probe_timeout_ms = milliseconds;
     else
-        refuse(arena, to, "seconds from 0.001 to 86400, or none");
+        reject_value(arena, to, "seconds from 0.001 to 86400, or none");
 }
 
 static void assign_log(struct arena *arena, struct assignment *to)
@@ -119,10 +120,11 @@ static void assign_log(struct arena *arena, struct assignment *to)
             return;
         }
     }
-    refuse(arena, to, "off, warn, info or debug");
+    reject_value(arena, to, "off, warn, info or debug");
 }
 
-/* Not for a privileged process, whoever set it: the user would choose where root writes. */
+/* A privileged process ignores this key from any source, since a user could choose where root
+ * writes. */
 static void assign_log_file(struct arena *arena, struct assignment *to)
 {
     if (to->for_another_program || to->settings->privilege != UNPRIVILEGED)
@@ -130,11 +132,11 @@ static void assign_log_file(struct arena *arena, struct assignment *to)
     bool in_file = to->complaints->line > 0;
     const char *path = in_file ? expand_value(arena, to, to->value) : to->value;
     if (path && !*path)
-        refuse(arena, to, "a file, or none");
+        reject_value(arena, to, "a file, or none");
+    else if (path && nocase_equal(path, "none"))
+        to->settings->log.file = NULL;
     else if (path)
-        to->settings->log.file = nocase_equal(path, "none") ? NULL
-                                 : in_file                  ? anchor(arena, to, path)
-                                                            : path;
+        to->settings->log.file = in_file ? resolve_path(arena, to, path) : path;
 }
 
 static const char *env_name(struct arena *arena, const char *value)
@@ -148,7 +150,7 @@ const char *key_subject(struct arena *arena, const char *key, const char *value)
                                      : key;
 }
 
-/* False, with a complaint, unless `env` may set that variable. */
+/* Whether `env` may set this variable. If it may not, the problem is reported. */
 static bool check_env_name(struct arena *arena, struct assignment *to, const char *name)
 {
     static const char allowed[] = "0123456789_ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -172,10 +174,11 @@ static void assign_env(struct arena *arena, struct assignment *to)
     enum { MOST_VARIABLES = 512 };
     const char *equals = strchr(to->value, '='), *name = env_name(arena, to->value);
     if (!equals) {
-        refuse(arena, to, "NAME=VALUE");
+        reject_value(arena, to, "NAME=VALUE");
         return;
     }
-    /* Another program's value may use variables that only it has. */
+    /* A section for another program is not expanded, since it may use variables that only that
+     * program has. */
     if (!check_env_name(arena, to, name) || to->for_another_program)
         return;
     const char *value =
@@ -200,7 +203,7 @@ static void assign_enabled(struct arena *arena, struct assignment *to)
 {
     bool enabled;
     if (!parse_switch(to->value, &enabled)) {
-        refuse(arena, to, "yes or no");
+        reject_value(arena, to, "yes or no");
         return;
     }
     to->driver->disabled = !enabled;
@@ -213,9 +216,9 @@ static void assign_library(struct arena *arena, struct assignment *to)
     const char *library = expand_value(arena, to, to->value);
     to->driver->meant_to_add = true;
     if (library && !*library) {
-        refuse(arena, to, "a library");
+        reject_value(arena, to, "a library");
     } else if (library) {
-        to->driver->library = strpbrk(library, "/\\") ? anchor(arena, to, library) : library;
+        to->driver->library = strpbrk(library, "/\\") ? resolve_path(arena, to, library) : library;
         to->driver->library_origin = complaints_location(arena, to->complaints);
     }
 }
@@ -225,7 +228,7 @@ static void assign_priority(struct arena *arena, struct assignment *to)
     bool negative = *to->value == '-';
     uint32_t size;
     if (!text_to_number(to->value + (negative || *to->value == '+'), 10, INT32_MAX, &size)) {
-        refuse(arena, to, "a whole number");
+        reject_value(arena, to, "a whole number");
         return;
     }
     to->driver->priority = negative ? -(int)size : (int)size;
@@ -254,7 +257,8 @@ const struct key keys[KEY_COUNT] = {
 void key_assign(struct arena *arena, const struct key *key, struct assignment *to,
                 const struct config *config)
 {
-    /* Another program's section is read too, so that its slips show before that program runs. */
+    /* A line for another program is parsed too, so that its mistakes are reported before that
+     * program runs. */
     struct settings *settings = to->settings, discarded = settings_default(settings->privilege);
     bool applies = !to->for_another_program && !to->outranked;
     size_t complaints = to->complaints->count;

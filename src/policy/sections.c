@@ -1,4 +1,5 @@
-/* A config file's share of the settings: its sections, and the keys in each. */
+/* Applies a config file to the settings, and decides which of its sections hold for this
+ * program. */
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "base/utf16.h"
@@ -36,7 +37,7 @@ bool section_matches(struct arena *arena, const char *given, string_list names)
     return false;
 }
 
-/* Sections of one name are one section, so the user's file can amend the system's. */
+/* Sections with the same name are merged, so that the user's file can amend the system's. */
 static struct driver_section *driver_section(struct arena *arena, struct settings *settings,
                                              const char *name)
 {
@@ -50,14 +51,16 @@ static struct driver_section *driver_section(struct arena *arena, struct setting
     return section;
 }
 
-/* NULL, with a complaint, unless the key may stand where it does. */
-static const struct key *placed_key(struct arena *arena, const struct config *config,
-                                    struct complaints *complaints)
+/* Looks up the line's key. If it is unknown or in the wrong section, reports that and returns
+ * NULL. */
+static const struct key *find_key(struct arena *arena, const struct config *config,
+                                  struct complaints *complaints)
 {
     for (const struct key *key = keys; key < keys + KEY_COUNT; key++) {
         if (!nocase_equal(config->key, key->name))
             continue;
-        if (!key->variable == (config->section == SECTION_DRIVER))
+        bool is_driver_key = key->variable == NULL;
+        if (is_driver_key == (config->section == SECTION_DRIVER))
             return key;
         complain(arena, complaints, "\"%s\" belongs %s", key->name,
                  key->variable ? "above the first section, or in an [app NAME] section"
@@ -80,16 +83,17 @@ static const struct key *placed_key(struct arena *arena, const struct config *co
     return NULL;
 }
 
-/* What has happened to one key so far. Each name under `env` counts as a key of its own. */
+/* Where one key has been set so far. Each variable under `env` counts as a separate key. */
 struct key_history {
     size_t file;   /* the number of the last file that set it */
-    unsigned line; /* in that file */
+    unsigned line; /* the line in that file */
     bool set_by_app;
-    unsigned app_group;    /* of the last file whose [app] section set it */
-    size_t app_generation; /* of the nearest process whose section did: 0 for this, 1 its parent */
+    unsigned app_group; /* the file_group of the last [app] section that set it */
+    /* The nearest process whose section set it: 0 is this one, 1 its parent. */
+    size_t app_generation;
 };
 
-/* NULL for `hide +=`, whose lines never replace each other. */
+/* Returns NULL for `hide +=`, whose lines never replace each other. */
 static struct key_history *history_of(struct arena *arena, struct settings *settings,
                                       const struct key *key, const char *value)
 {
@@ -117,9 +121,9 @@ static bool find_generation(struct arena *arena, struct settings *settings, cons
     return false;
 }
 
-/* Decides whether a line in an [app] section applies, and notes it in the key's history. */
-static void weigh_app_line(struct arena *arena, const char *section_name,
-                           struct key_history *history, struct assignment *to)
+/* Decides whether a line in an [app] section applies, and records that in the key's history. */
+static void decide_app_line(struct arena *arena, const char *section_name,
+                            struct key_history *history, struct assignment *to)
 {
     size_t generation;
     to->for_another_program =
@@ -150,7 +154,7 @@ static void assign_in_section(struct arena *arena, const struct config *config,
         to.outranked =
             history && history->set_by_app && history->app_group == to.settings->file_group;
     if (config->section == SECTION_APP)
-        weigh_app_line(arena, config->section_name, history, &to);
+        decide_app_line(arena, config->section_name, history, &to);
     if (config->section == SECTION_DRIVER)
         to.driver = driver_section(arena, to.settings, config->section_name);
     if (config->section == SECTION_DRIVER && !to.driver)
@@ -175,7 +179,7 @@ void settings_apply_file(struct arena *arena, struct settings *settings, const s
         complaints.line = config.lines.number;
         if (config.error)
             complain(arena, &complaints, "%s", config.error);
-        const struct key *key = config.error ? NULL : placed_key(arena, &config, &complaints);
+        const struct key *key = config.error ? NULL : find_key(arena, &config, &complaints);
         if (key && (key->set & file->trusted)) {
             assign_in_section(
                 arena, &config, key,

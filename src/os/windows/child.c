@@ -1,3 +1,4 @@
+/* Implements os/child.h with a job object and an anonymous pipe. */
 #include "os/child.h"
 
 #include "base/pattern.h"
@@ -7,13 +8,15 @@
 #include <stdlib.h>
 #include <winternl.h>
 
-/* The job ends the child, and all that it started, when its handle closes: also if we die. */
+/* Closing the job's handle kills the child and everything that it started, even if this process
+ * dies. */
 struct os_child {
     HANDLE process, thread, job, reply;
     DWORD exit_code;
 };
 
-/* Beside clshim-layer.dll may lie clshim-layer-win32.dll, which has clshim-probe-win32.exe. */
+/* The layer for another architecture, such as clshim-layer-win32.dll, has its own helper, such as
+ * clshim-probe-win32.exe. */
 struct helper_file os_find_helper(struct arena *arena, const char *library_path)
 {
     const char *name = text_file_name(library_path);
@@ -35,12 +38,12 @@ static HANDLE make_job(void)
     return job;
 }
 
-/* The child inherits the pipe and nothing else of the program's. It gets no console, since even a
+/* The child inherits the pipe, and no other handle of the program. It gets no console, since even a
  * hidden one is another process, conhost.exe. */
 static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
                   PROCESS_INFORMATION *started)
 {
-    void *attributes[32]; /* ample for a list of one */
+    void *attributes[32]; /* large enough for a list of one attribute */
     STARTUPINFOEXW startup = {
         .StartupInfo = {.cb = sizeof startup,
                         .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
@@ -60,7 +63,7 @@ static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
     return running;
 }
 
-/* Where Windows forbids a child, starting one fails and does no harm. */
+/* Where Windows forbids a child process, starting one simply fails. */
 bool os_has_own_sandbox(struct arena *arena)
 {
     (void)arena;
@@ -70,17 +73,17 @@ bool os_has_own_sandbox(struct arena *arena)
 struct os_child *os_child_start(struct arena *arena, string_list arguments,
                                 enum child_environment environment)
 {
-    (void)environment; /* here the two are the same */
+    (void)environment; /* on Windows, the two environments are the same */
     enum { PIPE_SIZE = 1 << 16 };
     struct os_child *child = arena_alloc(arena, 1, sizeof *child);
     const wchar_t *program = wide_path(arena, arguments.items[0]);
-    /* They are options and the paths of files, so none holds a quote or ends in a backslash. */
+    /* The arguments are options and file paths, so none contains a quote or ends in a backslash. */
     wchar_t *command =
         to_wide(arena, text_format(arena, "\"%s\"", text_join(arena, arguments, "\" \"")));
     HANDLE reply, pipe;
     if (!CreatePipe(&reply, &pipe, NULL, PIPE_SIZE))
         return NULL;
-    /* A helper of the wrong width, or a damaged one, must not bring up a dialog. */
+    /* A helper that is damaged or has the wrong architecture must not bring up an error dialog. */
     DWORD mode;
     SetThreadErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX, &mode);
     PROCESS_INFORMATION started;
@@ -97,7 +100,8 @@ struct os_child *os_child_start(struct arena *arena, string_list arguments,
     return child;
 }
 
-/* An anonymous pipe cannot be waited on, so the caller polls; and it waits for every child. */
+/* An anonymous pipe cannot be waited on, so the caller polls. It needs every child to finish, so
+ * waiting for any one of them loses no time. */
 void os_children_wait(struct os_child *const *children, size_t count)
 {
     enum { POLL_MS = 10 };
@@ -133,14 +137,15 @@ static struct child_activity activity_in(const SYSTEM_PROCESS_INFORMATION *proce
     return activity;
 }
 
-/* Only the list of all processes tells whether a thread waits for a processor. To suspend one is
- * the documented way to learn whether it is suspended already; that wakes it, so it comes last. */
+/* Only the list of all processes shows whether a thread is waiting for a processor. Suspending a
+ * thread is the documented way to learn whether it is suspended already. That wakes the thread, so
+ * it is done last. */
 struct child_activity os_child_activity(const struct os_child *child)
 {
     struct child_activity activity = {0};
     ULONG size = 0;
     query_system(SystemProcessInformation, NULL, &size);
-    size *= 2; /* for those that start meanwhile */
+    size *= 2; /* leaves room for processes that start meanwhile */
     void *list = size ? malloc(size) : NULL;
     if (list && query_system(SystemProcessInformation, list, &size))
         activity = activity_in(list, GetProcessId(child->process));
@@ -167,8 +172,8 @@ static bool names_a_virus(DWORD code)
     return code == status_virus_infected || code == status_virus_deleted;
 }
 
-/* An exception's code has the top bit set. So have three codes that come from outside: the -1 of
- * PowerShell's Stop-Process, that of Ctrl+C, and "access denied". */
+/* An exception's code has the top bit set. So do three codes that come from outside the process:
+ * the -1 of PowerShell's Stop-Process, that of Ctrl+C, and "access denied". */
 static bool is_exception(DWORD code)
 {
     const DWORD status_access_denied = 0xC0000022;
@@ -176,8 +181,9 @@ static bool is_exception(DWORD code)
            code != status_access_denied;
 }
 
-/* Windows does not tell an exit from a termination: whoever ends a process chooses its exit code.
- * So only the codes of an exception, of abort() and of success count as the driver's own doing. */
+/* Windows does not distinguish an exit from a termination: whoever ends a process chooses its exit
+ * code. So only the codes of an exception, of abort() and of success are attributed to the
+ * driver. */
 enum child_end os_child_end(const struct os_child *child)
 {
     enum { ABORTED = 3 };

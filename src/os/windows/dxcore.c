@@ -1,12 +1,13 @@
-/* An adapter's memory, from DXCore. OpenCLOn12 takes its devices and their names from that list. */
+/* Reads an adapter's memory from DXCore, from which OpenCLOn12 takes its devices and their
+ * names. */
 #include "os/gpu_memory.h"
 
 #include "os/windows/win32.h"
 
 #include <string.h>
 
-/* From dxcore.h, which mingw lacks and which is only for C++. Each table of methods ends with the
- * last one that is used here. */
+/* These declarations are from dxcore.h, which mingw lacks and which is only for C++. Each table of
+ * methods ends with the last one that is used here. */
 HRESULT WINAPI DXCoreCreateAdapterFactory(const GUID *interface_id, void **factory);
 
 struct common_methods {

@@ -1,4 +1,4 @@
-/* The display adapters, in the order that Direct3D gives this program. */
+/* Lists the display adapters, in the order in which Direct3D gives them to this program. */
 #define COBJMACROS
 #include "os/windows/win32.h"
 
@@ -18,7 +18,7 @@ static adapter_list list_adapters(struct arena *arena)
     IDXGIAdapter1 *found;
     for (UINT i = 0; i < MOST_ADAPTERS && IDXGIFactory1_EnumAdapters1(factory, i, &found) == S_OK;
          i++) {
-        /* One that will not say still holds its place in the order. */
+        /* An adapter whose description fails still keeps its position in the order. */
         DXGI_ADAPTER_DESC1 description = {.VendorId = 0};
         IDXGIAdapter1_GetDesc1(found, &description);
         IDXGIAdapter1_Release(found);
@@ -31,7 +31,7 @@ static adapter_list list_adapters(struct arena *arena)
     return adapters;
 }
 
-/* The other adapters with the same PCI ids: how many there are, and one of them. */
+/* Counts the other adapters that have the same PCI ids, and puts one of them in *found. */
 static size_t find_same_model(adapter_list adapters, const struct adapter *adapter,
                               struct adapter **found)
 {
@@ -57,7 +57,7 @@ static int by_dxgi_number(const void *left, const void *right)
  * takes the earlier of the two places in the order. */
 adapter_list os_adapters(struct arena *arena, bool with_products)
 {
-    (void)with_products; /* here every driver knows them */
+    (void)with_products; /* on Windows, every driver reports the product name */
     adapter_list all = list_adapters(arena), gpus = {0}, copies = {0};
     struct adapter *original = NULL;
     FOR_EACH (adapter, all) {

@@ -1,11 +1,11 @@
-/* The headers of DLLs: which processor each is for, and which other DLLs it needs. */
+/* Reads the headers of DLLs: which processor each is for, and which other DLLs it needs. */
 #include "os/library.h"
 
 #include "os/windows/win32.h"
 
 const IMAGE_NT_HEADERS *headers_of(const void *image)
 {
-    /* Hides from the compiler that, as declared, own_image ends with its first header. */
+    /* `volatile` keeps the compiler from assuming that own_image ends after its first header. */
     const IMAGE_DOS_HEADER *volatile start = image;
     return (const void *)((const char *)start + start->e_lfanew);
 }
@@ -21,7 +21,7 @@ static bool read_at(HANDLE file, DWORD offset, void *bytes, DWORD size)
     return ReadFile(file, bytes, size, &count, &(OVERLAPPED){.Offset = offset}) && count == size;
 }
 
-/* Where in the file an address of the loaded image comes from, or 0. */
+/* Converts an address in the loaded image to an offset in the file. Returns 0 if there is none. */
 static DWORD offset_of(HANDLE file, DWORD headers_at, const IMAGE_FILE_HEADER *header,
                        DWORD address)
 {
@@ -35,9 +35,9 @@ static DWORD offset_of(HANDLE file, DWORD headers_at, const IMAGE_FILE_HEADER *h
     return 0;
 }
 
-/* An Arm64X DLL serves both Arm64 and x64 programs, though its header names one processor. Its
- * load configuration gives it away. So does an Arm64EC DLL's, which is left to Windows to refuse.
- */
+/* An Arm64X DLL works in both Arm64 and x64 programs, although its header names one processor. Its
+ * load configuration identifies it. An Arm64EC DLL looks the same, and is left for Windows to
+ * refuse. */
 static bool is_hybrid(HANDLE file, DWORD headers_at, const IMAGE_NT_HEADERS64 *headers)
 {
     struct {

@@ -1,3 +1,4 @@
+/* Implements os/library.h. */
 #include "os/library.h"
 
 #include "base/pattern.h"
@@ -7,8 +8,9 @@
 
 #include <userenv.h>
 
-/* Not the current folder, where anyone may have left a DLL. An elevated process has only the
- * machine's PATH, which is the administrator's, and expands none of the user's variables in it. */
+/* The current folder is left out, since anyone may have put a DLL there. An elevated process uses
+ * only the machine's PATH, which the administrator controls, and expands none of the user's
+ * variables in it. */
 string_list system_search_folders(struct arena *arena)
 {
     wchar_t *list = arena_alloc(arena, MAX_WIDE_LENGTH + 2 * MAX_PATH, sizeof *list), *end = list;
@@ -46,15 +48,16 @@ string_list os_library_candidates(struct arena *arena, const char *name)
     return paths;
 }
 
-/* The search begins in the folder of the process's own executable. */
+/* A child never searches the same folders, because the search begins beside its own executable. */
 bool os_child_finds_library(struct arena *arena, const char *path)
 {
     (void)arena, (void)path;
     return false;
 }
 
-/* The ordinary search goes on to the current folder and the user's PATH, so an elevated process
- * names its folders. Those come before System32, which makes them a last resort. */
+/* The ordinary search includes the current folder and the user's PATH, so an elevated process names
+ * the folders itself. Added folders are searched before System32, so they are used only in a second
+ * attempt. */
 static HMODULE load(struct arena *arena, const wchar_t *path)
 {
     if (os_privilege(arena) == UNPRIVILEGED)
@@ -117,7 +120,8 @@ static const char *load_error_text(struct arena *arena, const char *path, DWORD 
                        missing.count ? text_join(arena, missing, ", ") : error_text(arena, error));
 }
 
-/* Always by full path, since only then is the driver's own folder searched for what it needs. */
+/* Loads by full path, since only then does Windows search the driver's folder for its
+ * dependencies. */
 struct os_library *os_library_open(struct arena *arena, const char *name, enum open_mode mode,
                                    struct open_failure *failure)
 {
@@ -151,7 +155,7 @@ any_function os_library_function(struct os_library *library, const char *name)
     return (any_function)GetProcAddress((HMODULE)library, name);
 }
 
-/* Two DLLs of one name, from two folders, do not disturb each other. */
+/* Windows has no SONAME: two DLLs of the same name from different folders do not conflict. */
 const char *os_library_soname(struct os_library *library)
 {
     (void)library;
@@ -178,7 +182,7 @@ const char *os_library_holding(struct arena *arena, const void *address)
                : NULL;
 }
 
-/* A DLL names the DLL that each of its imports comes from. */
+/* Windows has no global scope: each import of a DLL names the DLL that it comes from. */
 any_function os_global_function(const char *name)
 {
     (void)name;
@@ -196,7 +200,7 @@ bool os_is_own_function(any_function function)
            headers_of(&own_image)->OptionalHeader.SizeOfImage;
 }
 
-/* Here a DLL must not call OpenCL as it is being loaded. */
+/* No wait is needed, because on Windows a DLL must not call OpenCL while it is being loaded. */
 void os_await_linker(void)
 {
 }

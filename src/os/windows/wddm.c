@@ -1,10 +1,10 @@
-/* What the graphics kernel knows of a display adapter: its type, and the driver that its key names.
- * The kernel also translates that path inside a container or a virtual machine. */
+/* Asks the graphics kernel for a display adapter's type, and for the driver that its key names. The
+ * kernel also translates that path inside a container or a virtual machine. */
 #include "os/windows/win32.h"
 
 #include <wchar.h>
 
-/* From d3dkmthk.h and d3dukmdt.h, which mingw lacks. */
+/* These types are from d3dkmthk.h and d3dukmdt.h, which mingw lacks. */
 struct adapter_info {
     UINT handle;
     LUID luid;
@@ -51,10 +51,11 @@ static void close_adapters(void *context)
         open->close(&(UINT){adapter->handle});
 }
 
-/* NULL unless the value has just this type. Of several strings, the first. */
+/* Returns the value, or its first string if it has several. Returns NULL unless it has exactly this
+ * type. */
 static const char *read_driver_name(struct arena *arena, kernel_call ask, UINT handle, ULONG type)
 {
-    /* After it comes a NUL, which the value may lack. */
+    /* The extra character is a terminating NUL, which the value may lack. */
     struct registry_query *query = arena_alloc(arena, sizeof *query + sizeof(wchar_t), 1);
     *query = (struct registry_query){ADAPTER_KEY, TRANSLATE_PATH, .value_type = type,
                                      .status = REGISTRY_FAILURE};
@@ -70,7 +71,7 @@ void find_adapter_drivers(struct arena *arena, system_driver_list *drivers)
     kernel_call ask = (kernel_call)system_function(L"gdi32.dll", "D3DKMTQueryAdapterInfo");
     struct open_adapters open = {
         .close = (kernel_call)system_function(L"gdi32.dll", "D3DKMTCloseAdapter")};
-    /* The first call gives the most that this system can have. */
+    /* The first call gives the largest number of adapters that this system can have. */
     if (!enumerate || !ask || !open.close || enumerate(&open.listing) != 0)
         return;
     open.listing.items = arena_alloc(arena, open.listing.count, sizeof *open.listing.items);
