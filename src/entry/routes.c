@@ -18,7 +18,7 @@
     cl_event:         CL_INVALID_EVENT)
 
 /* The route for a slot that every driver fills. It checks only for a NULL object. */
-#define UNCHECKED(function, table_of, name, failure, result, ...)                                      \
+#define UNCHECKED(function, table_of, name, failure, result, ...)                                  \
     static result CL_API_CALL function(PARAMETERS(__VA_ARGS__))                                    \
     {                                                                                              \
         if (__builtin_expect(!FIRST_ARGUMENT(__VA_ARGS__), 0))                                     \
@@ -41,8 +41,8 @@
 #define AS_GIVEN(object) (void)0
 #define OR_DEFAULT(platform) platform = platform_or_default(platform)
 #define DEFINE_OBJECT(name, ...)                                                                   \
-    UNCHECKED(icd1_##name, native_table, name, __VA_ARGS__)                                            \
-    UNCHECKED(icd2_##name, effective_table, name, __VA_ARGS__)                                         \
+    UNCHECKED(icd1_##name, native_table, name, __VA_ARGS__)                                        \
+    UNCHECKED(icd2_##name, effective_table, name, __VA_ARGS__)                                     \
     CHECKED(AS_GIVEN, name, __VA_ARGS__)
 #define DEFINE_PLATFORM(...) CHECKED(OR_DEFAULT, __VA_ARGS__)
 #define DEFINE_LOADER(...)
@@ -55,7 +55,8 @@
 #define CHECKED_LOADER(name) loader_##name
 #define CHECKED_NOTHING(name) loader_##name
 
-#define UNCHECKED_OBJECT(name) [SLOT_##name] = {(any_function)icd1_##name, (any_function)icd2_##name},
+#define UNCHECKED_OBJECT(name)                                                                     \
+    [SLOT_##name] = {(any_function)icd1_##name, (any_function)icd2_##name},
 #define UNCHECKED_PLATFORM(name)
 #define UNCHECKED_LOADER(name)
 #define UNCHECKED_NOTHING(name)

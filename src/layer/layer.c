@@ -100,7 +100,7 @@ static cl_int own_clUnloadPlatformCompiler(cl_platform_id platform)
 }
 
 // clang-format off
-#define INTERCEPTED_CALLS(X)                                                                             \
+#define INTERCEPTED_CALLS(X)                                                                       \
     X(loader, clGetPlatformIDs, cl_int, cl_uint, cl_platform_id *, cl_uint *)                      \
     X(loader, clGetDeviceIDs, cl_int, cl_platform_id, cl_device_type, cl_uint, cl_device_id *,     \
       cl_uint *)                                                                                   \
@@ -121,12 +121,12 @@ static cl_int own_clUnloadPlatformCompiler(cl_platform_id platform)
     X(own, clGetExtensionFunctionAddress, void *, const char *)                                    \
     X(own, clGetExtensionFunctionAddressForPlatform, void *, cl_platform_id, const char *)
 
-#define DEFINE(prefix, name, result, ...)                                                            \
+#define DEFINE(prefix, name, result, ...)                                                          \
     static result CL_API_CALL layer_##name(PARAMETERS(__VA_ARGS__))                                \
     {                                                                                              \
         gate_enter(step);                                                                          \
         result answer = passive ? beneath.name(ARGUMENTS(__VA_ARGS__))                             \
-                                : prefix##_##name(ARGUMENTS(__VA_ARGS__));                           \
+                                : prefix##_##name(ARGUMENTS(__VA_ARGS__));                         \
         gate_leave();                                                                              \
         return answer;                                                                             \
     }
