@@ -2,6 +2,11 @@
 
 enum { MOST_COMPLAINTS = 20 };
 
+const struct problem_kind problem_kinds[] = {
+#define PROBLEM(code, name, severity, effect) {name, severity, effect},
+#include "policy/problem_table.h"
+};
+
 void problem_add(struct arena *arena, problem_list *problems, enum problem_code code,
                  const char *message, const char *fix)
 {

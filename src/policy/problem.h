@@ -1,37 +1,25 @@
-/* Something wrong that the user can fix. */
+/* Problems that the user can fix: their kinds, and lists of them. */
 #pragma once
 
 #include "base/text.h"
 
 enum problem_code {
-    PROBLEM_BAD_CONFIG,
-    PROBLEM_IGNORED_VARIABLE,
-    PROBLEM_UNMATCHED_RULE,
-    PROBLEM_MISSING_LIBRARY,
-    PROBLEM_WRONG_ARCHITECTURE,
-    PROBLEM_NOT_A_DRIVER,
-    PROBLEM_DUPLICATE_REGISTRATION,
-    PROBLEM_DRIVER_CRASHED,
-    PROBLEM_DRIVER_HUNG,
-    PROBLEM_DRIVER_CONFLICT,
-    PROBLEM_LIBRARY_CONFLICT,
-    PROBLEM_STALE_CACHE,
-    PROBLEM_UNREGISTERED_DRIVER,
-    PROBLEM_NO_PERMISSION,
-    PROBLEM_GPU_WITHOUT_DRIVER,
-    PROBLEM_SHADOWED_LOADER,
-    PROBLEM_LAYER_NOT_IN_EFFECT,
-    PROBLEM_NO_DEVICE,
-    PROBLEM_DRIVER_VARIABLE,
-    PROBLEM_NO_PROBE,
-    /* Nothing is broken, so these leave the doctor's exit status alone. */
-    REMARK_SLOW_DRIVER,
-    REMARK_NO_CACHE,
-    REMARK_NO_PROC,
-    REMARK_GPU_NOT_FIRST,
-    REMARK_IDLE_DRIVER,
-    REMARK_PROGRAM_NOT_TRIED,
+#define PROBLEM(code, name, severity, effect) PROBLEM_##code,
+#include "policy/problem_table.h"
 };
+
+enum problem_severity { REPORT_AS_ERROR, REPORT_AS_REMARK };
+enum problem_effect { COSTS_NO_DEVICE, MAY_COST_DEVICES };
+
+/* A row of problem_table.h, which explains the fields. */
+struct problem_kind {
+    const char *name;
+    enum problem_severity severity;
+    enum problem_effect effect;
+};
+
+/* Indexed by enum problem_code. */
+extern const struct problem_kind problem_kinds[];
 
 struct problem {
     enum problem_code code;
@@ -43,7 +31,7 @@ typedef LIST(struct problem) problem_list;
 void problem_add(struct arena *arena, problem_list *problems, enum problem_code code,
                  const char *message, const char *fix);
 
-/* Collects what is wrong with one source of settings: a file, a variable or an argument. */
+/* Collects the errors in one source of settings: a file, a variable or an argument. */
 struct complaints {
     problem_list *problems;
     const char *source;
@@ -51,9 +39,11 @@ struct complaints {
     size_t count;
 };
 
-/* SOURCE or SOURCE:LINE. */
+/* Returns "SOURCE" or "SOURCE:LINE". */
 const char *complaints_location(struct arena *arena, const struct complaints *complaints);
+/* Adds a `bad-config` problem that starts with the current location. */
 PRINTF_LIKE(3)
 void complain(struct arena *arena, struct complaints *complaints, const char *format, ...);
-/* After a screenful, no more are listed, and none is worth the search for a suggestion. */
+/* Whether the limit on errors is reached. Later errors are dropped, so a caller can skip its search
+ * for a spelling suggestion. */
 bool complaints_full(const struct complaints *complaints);

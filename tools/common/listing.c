@@ -89,36 +89,3 @@ bool driver_is_adopted(const struct driver *driver)
 {
     return driver->registrations.items[0].type == SOURCE_UNREGISTERED;
 }
-
-const char *problem_code_word(enum problem_code code)
-{
-    static const char *const words[] = {
-        [PROBLEM_BAD_CONFIG] = "bad-config",
-        [PROBLEM_IGNORED_VARIABLE] = "ignored-variable",
-        [PROBLEM_UNMATCHED_RULE] = "unmatched-rule",
-        [PROBLEM_MISSING_LIBRARY] = "missing-library",
-        [PROBLEM_WRONG_ARCHITECTURE] = "wrong-architecture",
-        [PROBLEM_NOT_A_DRIVER] = "not-a-driver",
-        [PROBLEM_DUPLICATE_REGISTRATION] = "duplicate-registration",
-        [PROBLEM_DRIVER_CRASHED] = "driver-crashed",
-        [PROBLEM_DRIVER_HUNG] = "driver-hung",
-        [PROBLEM_DRIVER_CONFLICT] = "driver-conflict",
-        [PROBLEM_LIBRARY_CONFLICT] = "library-conflict",
-        [PROBLEM_STALE_CACHE] = "stale-cache",
-        [PROBLEM_UNREGISTERED_DRIVER] = "unregistered-driver",
-        [PROBLEM_NO_PERMISSION] = "no-permission",
-        [PROBLEM_GPU_WITHOUT_DRIVER] = "gpu-without-driver",
-        [PROBLEM_SHADOWED_LOADER] = "shadowed-loader",
-        [PROBLEM_LAYER_NOT_IN_EFFECT] = "layer-not-in-effect",
-        [PROBLEM_NO_DEVICE] = "no-device",
-        [PROBLEM_DRIVER_VARIABLE] = "driver-variable",
-        [PROBLEM_NO_PROBE] = "no-probe",
-        [REMARK_SLOW_DRIVER] = "slow-driver",
-        [REMARK_NO_CACHE] = "no-cache",
-        [REMARK_NO_PROC] = "no-proc",
-        [REMARK_GPU_NOT_FIRST] = "gpu-not-first",
-        [REMARK_IDLE_DRIVER] = "idle-driver",
-        [REMARK_PROGRAM_NOT_TRIED] = "program-not-tried",
-    };
-    return words[code];
-}

@@ -31,5 +31,3 @@ bool driver_was_asked(const struct driver *driver);
 const char *driver_sources(struct arena *arena, const struct driver *driver);
 /* The drivers in the order of their best platforms, then those without, by name. */
 driver_order drivers_in_order(struct arena *arena, const struct listing *listing);
-
-const char *problem_code_word(enum problem_code code);

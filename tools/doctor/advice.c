@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-/* More would not fit on a line that anyone reads. */
+/* The most selectors that one piece of advice lists, so that it stays readable. */
 enum { MOST_IN_ADVICE = 8 };
 
 const char *config_to_edit(struct arena *arena)
@@ -33,7 +33,7 @@ const char *advice_to_set_rule(struct arena *arena, const struct rule *rule, con
     return text_format(arena, "put `%s = %s` at the top of %s", key, list, file);
 }
 
-/* The list has every faulty driver in it, so that to follow one fix never undoes another. */
+/* The suggested list names every faulty driver, so that following one fix never undoes another. */
 const char *advice_to_hide(struct arena *arena, const struct startup *startup,
                            const struct driver *driver)
 {
@@ -48,8 +48,8 @@ const char *advice_to_hide(struct arena *arena, const struct startup *startup,
                               text_join(arena, selectors, ", "));
 }
 
-const char *quote_driver(struct arena *arena, const struct startup *startup,
-                         const struct driver *driver)
+const char *quote_driver_output(struct arena *arena, const struct startup *startup,
+                                const struct driver *driver)
 {
     struct buffer quote = {0};
     const char *line = driver_messages(arena, startup, driver);
@@ -79,10 +79,4 @@ bool can_keep_cache(struct arena *arena)
         if (os_could_own_folder(arena, *folder))
             return true;
     return false;
-}
-
-bool problem_costs_devices(enum problem_code code)
-{
-    return code != PROBLEM_BAD_CONFIG && code != PROBLEM_UNMATCHED_RULE &&
-           code != PROBLEM_DUPLICATE_REGISTRATION && code != PROBLEM_NO_PROBE;
 }

@@ -104,7 +104,7 @@ void json_problems(struct json *json, const char *key, problem_list problems)
     json_open(json, key, "[");
     FOR_EACH (problem, problems) {
         json_open(json, NULL, "{");
-        json_word(json, "code", problem_code_word(problem->code));
+        json_word(json, "code", problem_kinds[problem->code].name);
         json_text(json, "message", problem->message);
         json_text(json, "fix", problem->fix);
         json_close(json, "}");

@@ -220,7 +220,7 @@ static const char *all_clear(struct arena *arena, const struct listing *listing)
     if (!listing->app)
         return text_format(arena, "No problems found. Programs get %s first.", first);
     FOR_EACH (remark, listing->remarks)
-        if (remark->code == REMARK_PROGRAM_NOT_TRIED)
+        if (remark->code == PROBLEM_PROGRAM_NOT_TRIED)
             return text_format(
                 arena, "%s was not tried. The drivers work alone, and its settings put %s first.",
                 listing->app, first);
@@ -237,7 +237,7 @@ void print_problems(const struct page *page)
     struct buffer *out = page->out;
     FOR_EACH (problem, listing->problems)
         buffer_format(arena, out, "%s%s:%s %s\n  Fix: %s\n\n", page->colour ? YELLOW : "",
-                      problem_code_word(problem->code), page->colour ? PLAIN : "",
+                      problem_kinds[problem->code].name, page->colour ? PLAIN : "",
                       text_printable(arena, problem->message), text_printable(arena, problem->fix));
     size_t count = listing->problems.count;
     if (count)
@@ -245,7 +245,7 @@ void print_problems(const struct page *page)
     else
         buffer_format(arena, out, "%s\n", text_printable(arena, all_clear(arena, listing)));
     FOR_EACH (remark, listing->remarks)
-        buffer_format(arena, out, "\nRemark, %s: %s\n  Fix: %s\n", problem_code_word(remark->code),
+        buffer_format(arena, out, "\nRemark, %s: %s\n  Fix: %s\n", problem_kinds[remark->code].name,
                       text_printable(arena, remark->message), text_printable(arena, remark->fix));
 }
 

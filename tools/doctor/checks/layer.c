@@ -1,0 +1,25 @@
+/* Reports a layer that is in Windows' registry, but that the system's loader does not load. On
+ * Linux, loader.c tries the layer. */
+#include "doctor/checks.h"
+
+#include "common/proof.h"
+#include "os/system.h"
+
+void check_layer(struct arena *arena, struct doctor *doctor)
+{
+    struct listing *listing = doctor->listing;
+    string_list layers = os_system_layers(arena);
+    FOR_EACH (layer, layers) {
+        if (!is_clshim_layer(*layer))
+            continue;
+        struct proof proof = prove_layer(arena, *layer);
+        if (proof.state == LAYER_IN_EFFECT)
+            continue;
+        const char *message = text_format(
+            arena, "The layer %s is registered, but not in effect: %s.", *layer, proof.why);
+        if (proof.state == LAYER_SWITCHED_OFF)
+            add_harmless_finding(arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message, proof.fix);
+        else
+            add_finding(arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message, proof.fix);
+    }
+}
