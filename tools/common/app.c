@@ -40,7 +40,8 @@ const char *interpreter_of(struct arena *arena, const char *path)
     return NULL;
 }
 
-/* PyOpenCL sets PYOPENCL_HOME only as it is imported. */
+/* Returns the folder of this Python's PyOpenCL, or NULL. It must be looked for, because PyOpenCL
+ * sets PYOPENCL_HOME only when it is imported. */
 static const char *pyopencl_of(struct arena *arena, const char *python)
 {
     string_list versions = os_list_folder(arena, path_beside(arena, python, "../lib"), "");

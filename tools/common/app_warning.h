@@ -1,4 +1,4 @@
-/* Why a running program may not get what a tool shows for --app NAME. */
+/* Warns when a running program may not get what a tool shows for --app NAME. */
 #pragma once
 
 #include "base/text.h"

@@ -12,7 +12,7 @@ struct property {
     cl_uint id;
     enum format format;
     const char *name;
-    const char *words; /* CHOICE: for the values from 0. FLAGS: for the bits from 0 */
+    const char *words; /* names for the values of a CHOICE, or the bits of FLAGS, from 0 */
 };
 
 #define FP_FLAGS                                                                                   \
@@ -126,7 +126,7 @@ static const char *flags_text(struct arena *arena, uint64_t flags, string_list w
     return set.count ? text_join(arena, set, ", ") : "none";
 }
 
-static const char *decode(struct query *query, const struct property *property)
+static const char *format_property(struct query *query, const struct property *property)
 {
     struct arena *arena = query->arena;
     if (property->format == TEXT)
@@ -151,7 +151,7 @@ static const char *decode(struct query *query, const struct property *property)
 
 static struct detail describe(struct query *query, const struct property *property)
 {
-    const char *value = decode(query, property);
+    const char *value = format_property(query, property);
     if (query->status != CL_SUCCESS)
         value = text_format(query->arena, "error(%d)", (int)query->status);
     return (struct detail){property->name, value};

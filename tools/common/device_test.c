@@ -21,20 +21,23 @@ static struct test_result result_of(struct arena *arena, const struct probe *pro
 {
     const char *stage = probe->reply.stage ? probe->reply.stage : FIRST_STAGE;
     const struct buffer *body = &probe->reply.body;
-    struct test_verdict verdict = {.status = TEST_STATUS_COUNT};
-    if (probe->outcome == PROBE_ANSWERED && body->size >= sizeof verdict)
-        memcpy(&verdict, body->bytes, sizeof verdict);
-    if (verdict.status == TEST_OK)
-        return (struct test_result){TEST_OK, "finished", "", verdict.gflops, verdict.gb_per_s};
-    if (verdict.status < TEST_STATUS_COUNT)
+    struct test_reply reply = {.status = TEST_STATUS_COUNT};
+    if (probe->outcome == PROBE_ANSWERED && body->size >= sizeof reply)
+        memcpy(&reply, body->bytes, sizeof reply);
+    if (reply.status == TEST_OK)
+        return (struct test_result){TEST_OK, "finished", "", reply.gflops, reply.gb_per_s};
+    if (reply.status < TEST_STATUS_COUNT)
         return (struct test_result){
-            (enum test_status)verdict.status, stage,
-            .reason = text_format(arena, "while %s: %s", stage, body->bytes + sizeof verdict)};
-    return (struct test_result){
-        probe->outcome == PROBE_CRASHED ? TEST_CRASHED
-        : probe->outcome == PROBE_HUNG  ? TEST_HUNG
-                                        : TEST_FAILED,
-        stage, .reason = probe->failure ? probe->failure : "clshim-probe could not run the test"};
+            (enum test_status)reply.status, stage,
+            .reason = text_format(arena, "while %s: %s", stage, body->bytes + sizeof reply)};
+    enum test_status status = TEST_FAILED;
+    if (probe->outcome == PROBE_CRASHED)
+        status = TEST_CRASHED;
+    else if (probe->outcome == PROBE_HUNG)
+        status = TEST_HUNG;
+    return (struct test_result){status, stage,
+                                .reason = probe->failure ? probe->failure
+                                                         : "clshim-probe could not run the test"};
 }
 
 struct progress {

@@ -1,4 +1,5 @@
-/* All that clshim-list has found out, and the wording that its outputs and the doctor share. */
+/* Everything that clshim-list has found out, and the facts about a driver that its outputs and the
+ * doctor share. */
 #pragma once
 
 #include "startup/state.h"
@@ -13,7 +14,8 @@ struct listing {
 
 typedef LIST(const struct driver *) driver_order;
 
-/* A driver as a whole: a word for programs to test, and a reason for people. */
+/* The state of a driver: a status word for scripts, a reason for people, and whether programs get a
+ * platform from it. */
 struct summary {
     const char *status, *reason;
     bool shown;
@@ -21,13 +23,17 @@ struct summary {
 
 struct summary driver_summary(struct arena *arena, const struct listing *listing,
                               const struct driver *driver);
+/* Whether the driver crashed, hung or could not be used. To have no platform is not a fault. */
 bool driver_has_fault(const struct driver *driver);
-/* Whether the tool gave up on the driver, where a program would go on waiting. */
+/* Whether the tool gave up on a hung driver for which a program would go on waiting. */
 bool programs_wait_for(const struct settings *settings, const struct driver *driver);
-/* Whether clshim uses it though nothing registers it. */
+/* Whether clshim uses the driver though nothing registers it, because programs would otherwise get
+ * no device. */
 bool driver_is_adopted(const struct driver *driver);
-/* Whether it has a load time. */
+/* Whether the tool tried to start the driver, so that it has a load time. */
 bool driver_was_asked(const struct driver *driver);
+/* Returns the places that register the driver, separated by commas. */
 const char *driver_sources(struct arena *arena, const struct driver *driver);
-/* The drivers in the order of their best platforms, then those without, by name. */
+/* Returns the drivers in the order of their best platforms, followed by the other drivers by name.
+ */
 driver_order drivers_in_order(struct arena *arena, const struct listing *listing);

@@ -6,12 +6,13 @@
 
 enum { KEPT_BYTES = 4096, MOST_LINES = 6, MOST_LINE_BYTES = 300 };
 
+/* The end of the child's output. */
 struct tail {
     char bytes[2 * KEPT_BYTES + 1];
     size_t size;
 };
 
-/* False if nothing has come. */
+/* Returns false if there was nothing to read. */
 static bool read_more(struct os_child *child, struct tail *tail)
 {
     if (tail->size > KEPT_BYTES) {
@@ -23,7 +24,7 @@ static bool read_more(struct os_child *child, struct tail *tail)
     return size;
 }
 
-static void listen_to(struct os_child *child, uint64_t limit_ms, struct tail *tail)
+static void read_until_exit(struct os_child *child, uint64_t limit_ms, struct tail *tail)
 {
     struct stopwatch stopwatch = {0};
     while (stopwatch_read_ms(&stopwatch) < limit_ms) {
@@ -60,19 +61,19 @@ static const char *last_lines(struct arena *arena, struct tail *tail)
 const char *driver_messages(struct arena *arena, const struct startup *startup,
                             const struct driver *driver)
 {
-    /* The user has sat through one timeout already. */
-    enum { PATIENCE_WITH_A_HANG_MS = 2000 };
+    /* A driver that hung gets little time, since the user has waited for one timeout already. */
+    enum { HUNG_DRIVER_LIMIT_MS = 2000 };
     if (!startup->prober.helper || !driver->located || driver->facts.status == DRIVER_EXCLUDED)
         return "";
     uint64_t limit_ms = startup->prober.timeout_ms;
-    if (driver->facts.status == DRIVER_HUNG && limit_ms > PATIENCE_WITH_A_HANG_MS)
-        limit_ms = PATIENCE_WITH_A_HANG_MS;
+    if (driver->facts.status == DRIVER_HUNG && limit_ms > HUNG_DRIVER_LIMIT_MS)
+        limit_ms = HUNG_DRIVER_LIMIT_MS;
     const char *library = driver_probe_name(arena, driver);
     struct probe probe =
         probe_start(arena, &startup->prober, OPTION_OVERHEAR, (string_list){&library, .count = 1});
     struct tail tail = {.size = 0};
     if (probe.child)
-        listen_to(probe.child, limit_ms, &tail);
+        read_until_exit(probe.child, limit_ms, &tail);
     probe_stop(&probe);
     return last_lines(arena, &tail);
 }

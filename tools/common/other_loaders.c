@@ -21,8 +21,8 @@ bool is_clshim_file(struct arena *arena, const char *path)
     return false;
 }
 
-/* conda and mamba list the environments that they make in one file. Their loaders will be run, so
- * the file must be this user's: sudo may have kept another user's HOME. */
+/* conda and mamba list their environments in one file. The loaders in those environments will be
+ * run, so the file must belong to this user: sudo may have kept another user's HOME. */
 static string_list conda_environments(struct arena *arena)
 {
     enum { MAX_LIST_KIB = 256 };
@@ -70,13 +70,14 @@ enum layer_trial try_layer_under(struct arena *arena, const struct prober *probe
     return (enum layer_trial)probe.reply.body.bytes[0];
 }
 
-const char *describe_layer_trial(struct arena *arena, const char *loader, enum layer_trial trial)
+const char *describe_layer_trial(struct arena *arena, const char *loader, enum layer_trial support)
 {
-    const char *outcome =
-        trial == TRIAL_TAKEN     ? "takes the layer"
-        : trial == TRIAL_IGNORED ? "ignores the layer"
-        : trial == TRIAL_NO_PLATFORM
-            ? "has no platform, so the layer could not be tried"
-            : "did not open, crashed or took too long, so the layer could not be tried";
+    const char *outcome = "did not open, crashed or took too long, so the layer could not be tried";
+    if (support == TRIAL_TAKEN)
+        outcome = "takes the layer";
+    else if (support == TRIAL_IGNORED)
+        outcome = "ignores the layer";
+    else if (support == TRIAL_NO_PLATFORM)
+        outcome = "has no platform, so the layer could not be tried";
     return text_format(arena, "%s %s.", text_printable(arena, loader), outcome);
 }

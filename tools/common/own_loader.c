@@ -5,7 +5,7 @@
 #include "os/files.h"
 #include "system/linker.h"
 
-/* PyOpenCL's wheels link one under a name of their own. */
+/* PyOpenCL's wheels link a loader under a file name of their own. */
 static const char *loader_in_wheel(struct arena *arena, const char *home)
 {
     static const char *const folders[] = {".libs", "../pyopencl.libs"};

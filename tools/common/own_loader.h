@@ -1,8 +1,8 @@
-/* Programs that come with an OpenCL loader, and so pass the system's by. */
+/* Finds the OpenCL loader that a program bundles, and uses in place of the system's. */
 #pragma once
 
 #include "settings/program.h"
 
-/* The loader that the program would get in place of the usual one. NULL if it brings none, if that
- * is clshim, or if its executable was not found. */
+/* Returns NULL if the program bundles no loader, if the bundled one is clshim, or if the program's
+ * executable was not found. */
 const char *own_loader_of(struct arena *arena, const struct program *program);

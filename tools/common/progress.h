@@ -1,10 +1,11 @@
+/* A one-line progress message on standard error. */
 #pragma once
 
 #include "os/process.h"
 #include "system/tool.h"
 
-/* On a terminal, replaces the last such line; "" clears it. Lines do not wrap meanwhile, or the
- * next one could not replace all of this one. */
+/* On a terminal, replaces the previous progress line; "" clears it. Line wrapping is turned off for
+ * the line, so that the next one can replace all of it. */
 static inline void show_progress(struct arena *arena, const char *line)
 {
     if (tool_errors_go_to_terminal())

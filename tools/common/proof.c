@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static void read_answer(struct arena *arena, const char *text, struct proof *proof)
+static void parse_reply(struct arena *arena, const char *text, struct proof *proof)
 {
     string_list lines = text_split(arena, text, "\n");
     FOR_EACH (line, lines) {
@@ -22,7 +22,7 @@ static void read_answer(struct arena *arena, const char *text, struct proof *pro
     }
 }
 
-static struct proof without_helper(struct arena *arena, const char *helper, const char *fault)
+static struct proof probe_is_blocked(struct arena *arena, const char *helper, const char *fault)
 {
     const char *why = text_format(arena, "%s %s", text_printable(arena, helper), fault);
     return (struct proof){LAYER_BLOCKED, why, "Install clshim again, and have Windows allow it.",
@@ -33,20 +33,20 @@ struct proof prove_layer(struct arena *arena, const char *layer)
 {
     struct helper_file helper = os_find_helper(arena, layer);
     if (helper.fault)
-        return without_helper(arena, helper.path, helper.fault);
-    /* Within this time the layer may itself have to wait for a driver that hangs. */
+        return probe_is_blocked(arena, helper.path, helper.fault);
+    /* The timeout is doubled, because the layer may itself have to wait for a driver that hangs. */
     struct settings settings = configure(arena, this_program(arena), layer);
     uint32_t timeout_ms = 2 * tool_timeout_ms(&settings);
     struct probe probe = probe_run(arena, &(struct prober){helper.path, .timeout_ms = timeout_ms},
                                    TASK_PROVE, (string_list){&layer, .count = 1}, NULL, NULL);
     if (probe.outcome != PROBE_ANSWERED && !probe.failure)
-        return without_helper(arena, helper.path, "cannot be run");
+        return probe_is_blocked(arena, helper.path, "cannot be run");
 
     struct proof proof = {LAYER_UNPROVED, .failure = probe.failure};
-    read_answer(arena, probe.reply.body.bytes, &proof);
+    parse_reply(arena, probe.reply.body.bytes, &proof);
     if (proof.state == LAYER_UNPROVED) {
         proof.why =
-            text_format(arena, "a program %s", proof.failure ? proof.failure : "cannot tell");
+            text_format(arena, "a program %s", proof.failure ? proof.failure : "gave no answer");
         proof.fix = "The system's loader opens every driver before any layer, so repair or remove "
                     "the one that `clshim-list --doctor` names.";
     }

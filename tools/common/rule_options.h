@@ -1,9 +1,9 @@
-/* --prefer, --only and --hide, which set the variables of the same names. */
+/* The options --prefer, --only and --hide, which set CLSHIM_PREFER, CLSHIM_ONLY and CLSHIM_HIDE. */
 #pragma once
 
 #include "system/options.h"
 
-/* All zeros before the first option. */
+/* The selectors given so far for each option. It starts as all zeros. */
 struct rule_options {
     string_list lists[3];
 };

@@ -12,7 +12,8 @@
 
 #define PREFIX "CLSHIM_"
 
-/* A name that is like none of ours may be the site's own, such as a module's CLSHIM_ROOT. */
+/* Only names that are close to one of clshim's are reported. Any other may be the site's own, such
+ * as an environment module's CLSHIM_ROOT. */
 static void find_mistyped_variables(struct arena *arena, problem_list *problems)
 {
     string_list known = text_split(arena, "CONFIG", " "), variables = os_environment(arena);
@@ -32,7 +33,8 @@ static void find_mistyped_variables(struct arena *arena, problem_list *problems)
     }
 }
 
-/* Notepad adds the suffix, and Explorer hides it. */
+/* Reports a config that was saved with .txt after its name. Notepad adds that suffix, and Explorer
+ * hides it. */
 static void find_misnamed_config(struct arena *arena, problem_list *problems, const char *path)
 {
     const char *saved = path ? text_format(arena, "%s.txt", path) : NULL;
@@ -51,14 +53,15 @@ static bool is_hide(const struct setting_line *line)
     return line->applies && strcmp(line->key, "hide") == 0;
 }
 
-/* The library has complained of such a pair already. */
+/* Two `hide` lines in one section are skipped, because the library has reported them already. */
 static bool share_a_section(const struct setting_line *a, const struct setting_line *b)
 {
     size_t file_length = (size_t)(strrchr(b->origin, ':') - b->origin) + 1;
     return a->section == b->section && strncmp(a->origin, b->origin, file_length) == 0;
 }
 
-/* To give a variable, or an empty list, is to replace the list on purpose. */
+/* Reports a `hide =` line that replaces an earlier list, and so makes a device visible again.
+ * CLSHIM_HIDE and an empty list are taken to replace it on purpose. */
 static void find_dropped_lists(struct arena *arena, struct startup *startup)
 {
     struct settings *settings = &startup->settings;
@@ -72,14 +75,15 @@ static void find_dropped_lists(struct arena *arena, struct startup *startup)
         if (!is_hide(line) || share_a_section(line, last))
             continue;
         struct rule dropped = rule_from(arena, line->value);
-        ranked_list back =
+        ranked_list visible_again =
             ranking_select(arena, startup->ranking.devices, &dropped, &settings->rules);
-        if (back.count)
+        if (visible_again.count)
             problem_add(
                 arena, &settings->problems, PROBLEM_BAD_CONFIG,
-                text_format(
-                    arena, "%s: this \"hide\" replaces the list in %s, so %s is visible again",
-                    last->origin, line->origin, candidate_name(arena, &back.items[0].candidate)),
+                text_format(arena,
+                            "%s: this \"hide\" replaces the list in %s, so %s is visible again",
+                            last->origin, line->origin,
+                            candidate_name(arena, &visible_again.items[0].candidate)),
                 text_format(
                     arena,
                     "Change %s to `hide += %s`. If the list is to be dropped, put `hide = none` before that.",

@@ -1,7 +1,8 @@
-/* Settings that the library takes in silence, but that are unlikely to be what the user meant. */
+/* Finds settings that the library accepts silently, but that are probably not what the user meant.
+ */
 #pragma once
 
 #include "startup/state.h"
 
-/* Adds them to the problems of the settings. The drivers must have been ranked. */
+/* Adds a problem to the start-up's settings for each one. The drivers must have been ranked. */
 void find_slips(struct arena *arena, struct startup *startup);

@@ -1,4 +1,4 @@
-/* Start-up for a tool, and single probes. */
+/* Runs the library's start-up, or a single probe, on behalf of a tool. */
 #pragma once
 
 #include "startup/state.h"
@@ -6,12 +6,14 @@
 /* How long a tool waits for a driver, unless the user has set probe_timeout. */
 uint32_t tool_timeout_ms(const struct settings *settings);
 
-/* For the program of that name, or NULL for this one. Probes every driver afresh, whatever the
- * settings say, and opens only those that cannot be probed. With update_cache, the programs that
- * start next need not probe the drivers that passed. */
+/* Finds and ranks the devices with the settings of the program app, or of this tool if app is NULL.
+ * Probes every driver afresh, whatever the settings say, and opens only those that cannot be
+ * probed. With update_cache, the programs that start next need not probe the drivers that passed.
+ */
 void survey(struct arena *arena, struct startup *startup, const char *app, bool update_cache);
 
-/* From start to outcome. on_wait, unless NULL, is called whenever there may be news. */
+/* Starts a probe and waits for its outcome. on_wait, unless NULL, is called whenever the probe may
+ * have sent more. */
 struct probe probe_run(struct arena *arena, const struct prober *prober, const char *option,
                        string_list libraries,
                        void (*on_wait)(struct arena *, const struct probe *, void *),

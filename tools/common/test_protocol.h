@@ -1,11 +1,11 @@
-/* What a tool and clshim-probe tell each other about a device's test. */
+/* The request and the reply that a tool and clshim-probe exchange to test a device. */
 #pragma once
 
 #include "base/hash.h"
 #include "policy/inventory.h"
 
-/* The helper's option. Its value is "PLATFORM.DEVICE.FINGERPRINT": two indexes, and a hex number.
- */
+/* The option that makes clshim-probe test a device. Its value is "PLATFORM.DEVICE.FINGERPRINT": two
+ * indexes and a hex number. */
 #define TASK_TEST "--test"
 
 enum test_status {
@@ -18,13 +18,14 @@ enum test_status {
     TEST_STATUS_COUNT
 };
 
-/* The reply's body is this, and then the reason as text. */
-struct test_verdict {
+/* The body of the reply is this struct, followed by the reason for a failure as text. */
+struct test_reply {
     uint32_t status;
     float gflops, gb_per_s;
 };
 
-/* Finds a device again if its driver lists them in another order in the next process. */
+/* A hash that identifies the device, in case its driver lists devices in another order in the next
+ * process. */
 static inline uint32_t device_fingerprint(const struct platform *platform,
                                           const struct device *device)
 {

@@ -39,7 +39,8 @@ void channel_note_open_failure(const char *reason)
     send_frame(FRAME_UNOPENED, reason, strnlen(reason, MAX_FRAME_BYTES));
 }
 
-/* A set of hashes that needs neither a lock nor an allocation. */
+/* Whether this is the first call with that name. The names are kept in a set of hashes that needs
+ * neither a lock nor an allocation, since a driver may call getenv from any thread. */
 static bool is_new(const char *name)
 {
     static _Atomic uint32_t seen[MAX_VARIABLES];
@@ -54,7 +55,7 @@ static bool is_new(const char *name)
     return false;
 }
 
-/* At once, so that the parent has the names even if the driver goes on to crash or hang. */
+/* Each name is sent at once, so that the parent has it even if the driver then crashes or hangs. */
 void channel_note_variable(const char *name)
 {
     if (strlen(name) <= MAX_FRAME_BYTES && is_new(name))
@@ -74,7 +75,7 @@ void channel_finish(void)
     finished = true;
 }
 
-void channel_give_to_output(void)
+void channel_send_output_instead(void)
 {
     finished = true;
     if (!helper_send_output())

@@ -5,7 +5,7 @@
 #include "os/library.h"
 #include "settings/configure.h"
 
-enum { TRIAL_LIMIT_MS = 10 * 1000 };
+enum { LIMIT_MS = 10 * 1000 };
 
 enum layer_trial find_layer_under(struct arena *arena, const char *loader_path)
 {
@@ -29,11 +29,11 @@ const char *describe_layer_reach(struct arena *arena, const char *layer)
     string_list loaders = find_other_loaders(arena);
     if (!loaders.count)
         return "No other loader was found.\n";
-    struct prober prober = {os_find_helper(arena, layer).path, .timeout_ms = TRIAL_LIMIT_MS};
+    struct prober prober = {os_find_helper(arena, layer).path, .timeout_ms = LIMIT_MS};
     struct buffer text = {0};
     FOR_EACH (loader, loaders) {
-        enum layer_trial trial = try_layer_under(arena, &prober, *loader);
-        buffer_format(arena, &text, "%s\n", describe_layer_trial(arena, *loader, trial));
+        enum layer_trial support = try_layer_under(arena, &prober, *loader);
+        buffer_format(arena, &text, "%s\n", describe_layer_trial(arena, *loader, support));
     }
     return text.bytes;
 }

@@ -1,15 +1,15 @@
-/* Trying clshim's layer under other loaders. */
+/* Tries clshim's layer under other loaders. */
 #pragma once
 
 #include "common/other_loaders.h"
 
-/* The helper's option for `clshim-enable status`. Its library is then the layer, and its reply is
+/* The option for `clshim-enable status`. The library argument is then the layer, and the reply is
  * plain text with no frames. */
 #define TASK_LAYER_REACH "--layer-reach"
 
 /* Opens the loader in this process, which is the child that try_layer_under starts. */
 enum layer_trial find_layer_under(struct arena *arena, const char *loader_path);
 
-/* A line for each other loader on the machine, which says whether it takes the layer. The text is
- * never empty. */
+/* Returns a line for each other loader on the machine, which says whether it takes the layer. The
+ * text is never empty. */
 const char *describe_layer_reach(struct arena *arena, const char *layer);

@@ -1,4 +1,5 @@
-/* clshim-probe: opens a driver so that the program need not, and reports as probe/reply.h says. */
+/* clshim-probe opens a driver in a process of its own, so that a crash does not end the program,
+ * and replies as probe/reply.h says. The tools also use it for whatever else may crash. */
 #include "common/describe.h"
 #include "common/messages.h"
 #include "common/proof.h"
@@ -7,6 +8,7 @@
 #include "os/child.h"
 #include "system/probe_process.h"
 #include "os/process.h"
+#include "system/options.h"
 #include "system/tool.h"
 #include "helper/channel.h"
 #include "helper/layer_reach.h"
@@ -17,11 +19,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* An option chooses the task. Without one, the task is to send the drivers' facts. */
+enum task {
+    SEND_FACTS,
+    SEND_PROPERTIES,
+    TEST_DEVICE,
+    FIND_LAYER,
+    LIST_LAYER_SUPPORT,
+    LIST_NUMBERING,
+    CHECK_SYSTEM_LOADER,
+};
+
 struct job {
     string_list libraries;
-    bool assume_icd, local_loader, thorough, quick, describe, linger, overhear, find_layer,
-        layer_reach, numbering;
-    const char *test_target; /* NULL unless a device is to be tested */
+    /* These are ints because getopt_long stores them. task holds an enum task. */
+    int task, assume_icd, local_loader, thorough, quick, linger, capture_output;
+    const char *test_target; /* the value of TASK_TEST */
 };
 
 struct tried_driver {
@@ -34,7 +47,8 @@ static struct tried_driver open_driver(struct arena *arena, const struct job *jo
 {
     struct tried_driver driver;
     channel_enter_stage("being loaded");
-    /* A driver that calls an undefined function only exits. Binding it at once gets the name. */
+    /* A driver that calls an undefined function just exits. Binding all its symbols at once makes
+     * the linker name the function. */
     if (!job->quick) {
         driver.open = driver_load(arena, library, OPEN_NOW, &driver.facts);
         if (driver.facts.status == DRIVER_CANNOT_OPEN)
@@ -50,7 +64,7 @@ static struct tried_driver open_driver(struct arena *arena, const struct job *jo
     return driver;
 }
 
-/* Several drivers go as in a program: all are opened before any lists its devices. */
+/* As in a program, all the drivers are opened before any of them lists its devices. */
 static struct facts ask_drivers(struct arena *arena, const struct job *job)
 {
     LIST(struct tried_driver) drivers = {0};
@@ -80,7 +94,7 @@ static void send_facts(struct arena *arena, const struct job *job)
     channel_send_body(bytes.bytes, bytes.size);
 }
 
-/* "PLATFORM DEVICE NAME=VALUE" and a NUL. */
+/* Sends "PLATFORM DEVICE NAME=VALUE" and a NUL. */
 static void send_detail(struct arena *arena, size_t platform, size_t device, struct detail detail,
                         void *unused)
 {
@@ -101,61 +115,87 @@ static void send_details(struct arena *arena, const struct job *job)
 static void send_test(struct arena *arena, const struct job *job)
 {
     struct tried_driver driver = open_driver(arena, job, job->libraries.items[0]);
-    test_send_verdict(arena, driver.open, &driver.facts, job->test_target);
+    send_test_result(arena, driver.open, &driver.facts, job->test_target);
 }
 
-static void reply(struct arena *arena, void *context)
+static void send_reply(struct arena *arena, void *context)
 {
     const struct job *job = context;
-    if (job->numbering || job->layer_reach) {
+    if (job->task == LIST_NUMBERING || job->task == LIST_LAYER_SUPPORT) {
         const char *library = job->libraries.items[0];
-        const char *text =
-            job->numbering ? numbering_under(arena, library) : describe_layer_reach(arena, library);
+        const char *text = job->task == LIST_NUMBERING ? numbering_under(arena, library)
+                                                       : describe_layer_reach(arena, library);
         helper_send(text, strlen(text));
         return;
     }
-    if (job->overhear)
-        channel_give_to_output();
+    if (job->capture_output)
+        channel_send_output_instead();
     channel_greet();
-    if (job->find_layer) {
-        char trial = (char)find_layer_under(arena, job->libraries.items[0]);
-        channel_send_body(&trial, sizeof trial);
+    if (job->task == FIND_LAYER) {
+        char support = (char)find_layer_under(arena, job->libraries.items[0]);
+        channel_send_body(&support, sizeof support);
     } else {
         helper_host_loader(arena, job->local_loader);
         helper_watch_variables(channel_note_variable);
-        (job->test_target ? send_test : job->describe ? send_details : send_facts)(arena, job);
+        if (job->task == TEST_DEVICE)
+            send_test(arena, job);
+        else if (job->task == SEND_PROPERTIES)
+            send_details(arena, job);
+        else
+            send_facts(arena, job);
     }
     channel_finish();
 }
 
+/* The options are defined with their two dashes, for the processes that pass them. */
+#define NAME_OF(option) &(option)[2]
+
+/* Reads "[OPTION]... -- LIBRARY...". Returns false if the "--" or the library is missing. */
+static bool read_arguments(struct arena *arena, string_list words, struct job *job)
+{
+    enum { ARGUMENT_TEST = FIRST_TOOL_ARGUMENT };
+    const struct option options[] = {
+        {NAME_OF(TASK_DESCRIBE), no_argument, &job->task, SEND_PROPERTIES},
+        {NAME_OF(TASK_TEST), required_argument, NULL, ARGUMENT_TEST},
+        {NAME_OF(TASK_FIND_LAYER), no_argument, &job->task, FIND_LAYER},
+        {NAME_OF(TASK_LAYER_REACH), no_argument, &job->task, LIST_LAYER_SUPPORT},
+        {NAME_OF(TASK_NUMBERING), no_argument, &job->task, LIST_NUMBERING},
+        {NAME_OF(TASK_PROVE), no_argument, &job->task, CHECK_SYSTEM_LOADER},
+        {NAME_OF(OPTION_ASSUME_ICD), no_argument, &job->assume_icd, true},
+        {NAME_OF(OPTION_LOCAL_LOADER), no_argument, &job->local_loader, true},
+        {NAME_OF(OPTION_THOROUGH), no_argument, &job->thorough, true},
+        {NAME_OF(OPTION_QUICK), no_argument, &job->quick, true},
+        {NAME_OF(OPTION_LINGER), no_argument, &job->linger, true},
+        {NAME_OF(OPTION_OVERHEAR), no_argument, &job->capture_output, true},
+        {0},
+    };
+    /* An unknown option is ignored, so that a library of another release still gets the greeting,
+     * which tells it of the mismatch. */
+    argument_list arguments =
+        parse_arguments(arena, words, &(struct command_syntax){"", .long_options = options});
+    FOR_EACH (argument, arguments) {
+        if (argument->id == ARGUMENT_OPERAND)
+            *LIST_ADD(arena, job->libraries) = argument->value;
+        if (argument->id == ARGUMENT_TEST && argument->value) {
+            job->task = TEST_DEVICE;
+            job->test_target = argument->value;
+        }
+    }
+    return job->libraries.count && list_has(words, "--");
+}
+
 int tool_main(struct arena *arena, string_list arguments)
 {
-    if (arguments.count == 3 && strcmp(arguments.items[0], TASK_PROVE) == 0)
-        return witness_layer(arena, arguments.items[2]);
-    struct job job = {.describe = false};
-    for (size_t i = 0; i < arguments.count && !job.libraries.items; i++) {
-        const char *argument = arguments.items[i];
-        job.assume_icd |= strcmp(argument, OPTION_ASSUME_ICD) == 0;
-        job.local_loader |= strcmp(argument, OPTION_LOCAL_LOADER) == 0;
-        job.thorough |= strcmp(argument, OPTION_THOROUGH) == 0;
-        job.quick |= strcmp(argument, OPTION_QUICK) == 0;
-        job.linger |= strcmp(argument, OPTION_LINGER) == 0;
-        job.overhear |= strcmp(argument, OPTION_OVERHEAR) == 0;
-        job.find_layer |= strcmp(argument, TASK_FIND_LAYER) == 0;
-        job.layer_reach |= strcmp(argument, TASK_LAYER_REACH) == 0;
-        job.numbering |= strcmp(argument, TASK_NUMBERING) == 0;
-        job.describe |= strcmp(argument, "--describe") == 0;
-        tool_option(arguments, &i, TASK_TEST, &job.test_target);
-        if (strcmp(argument, "--") == 0)
-            job.libraries =
-                (string_list){arguments.items + i + 1, .count = arguments.count - i - 1};
-    }
-    if (!job.libraries.count || !helper_begin())
+    struct job job = {.task = SEND_FACTS};
+    bool is_valid = read_arguments(arena, arguments, &job);
+    if (is_valid && job.task == CHECK_SYSTEM_LOADER)
+        return witness_layer(arena, job.libraries.items[0]);
+    if (!is_valid || !helper_begin())
         return tool_usage_error(arena, "clshim-list", "clshim-probe is for the loader to run");
-    if (!arena_try(arena, reply, &job))
+    if (!arena_try(arena, send_reply, &job))
         helper_end(EXIT_HELPER_FAILED);
     while (job.linger)
-        os_sleep_ms(1000); /* until the parent ends this process, or itself */
+        os_sleep_ms(1000); /* until the parent ends this process, or exits */
     /* An ordinary exit, so that the driver's destructors clean up after it. */
     return EXIT_SUCCESS;
 }

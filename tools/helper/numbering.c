@@ -17,7 +17,7 @@ static bool open_loader(struct arena *arena, const char *path, union cl_table *c
     return loader != NULL;
 }
 
-/* The address is there so that two cards of one model are seen to change places. */
+/* The PCI address is printed so that the user can see two cards of one model change places. */
 static void add_device(struct arena *arena, struct buffer *text, cl_uint platform, size_t number,
                        const struct device *device)
 {

@@ -1,8 +1,8 @@
-/* The child's side of common/device_test.h. */
+/* The part of common/device_test.h that runs in clshim-probe. */
 #pragma once
 
 #include "driver/open.h"
 
-/* Sends the verdict on the device that target names. driver is NULL if it did not open. */
-void test_send_verdict(struct arena *arena, const struct open_driver *driver,
-                       const struct facts *facts, const char *target);
+/* Tests the device that target names, and sends the result. driver is NULL if it did not open. */
+void send_test_result(struct arena *arena, const struct open_driver *driver,
+                      const struct facts *facts, const char *target);

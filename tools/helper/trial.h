@@ -1,10 +1,11 @@
-/* The OpenCL objects of a device's test. The first failure is sent, and ends the process. */
+/* The OpenCL objects that a device's test uses. The first failure is sent to the parent, and ends
+ * the process. */
 #pragma once
 
 #include "api/query.h"
 #include "common/test_protocol.h"
 
-struct trial {
+struct test_session {
     struct arena *arena;
     struct query query; /* names the device */
     cl_context context;
@@ -14,19 +15,20 @@ struct trial {
     LIST(cl_mem) buffers;
 };
 
-_Noreturn void trial_fail(const struct trial *trial, enum test_status status, const char *reason);
-/* These two serve the macros below. */
-const union cl_table *trial_table(const struct trial *trial, enum slot slot);
-void trial_check(const struct trial *trial, enum slot slot, cl_int status);
+_Noreturn void session_fail(const struct test_session *session, enum test_status status,
+                            const char *reason);
+/* These two functions are only for the macros below. */
+const union cl_table *session_table(const struct test_session *session, enum slot slot);
+void session_check(const struct test_session *session, enum slot slot, cl_int status);
 
-#define TRIAL_FUNCTION(trial, name) trial_table(trial, SLOT_##name)->name
-#define TRIAL_CALL(trial, name, ...)                                                               \
-    trial_check(trial, SLOT_##name, TRIAL_FUNCTION(trial, name)(__VA_ARGS__))
+#define SESSION_FUNCTION(session, name) session_table(session, SLOT_##name)->name
+#define SESSION_CALL(session, name, ...)                                                           \
+    session_check(session, SLOT_##name, SESSION_FUNCTION(session, name)(__VA_ARGS__))
 
 /* Makes the context and the queue. */
-void trial_begin(struct trial *trial);
-void trial_build(struct trial *trial, const char *source, const char *options);
-cl_kernel trial_kernel(struct trial *trial, const char *name);
-cl_mem trial_buffer(struct trial *trial, size_t size);
-/* Releases all of them. */
-void trial_end(const struct trial *trial);
+void session_begin(struct test_session *session);
+void session_build(struct test_session *session, const char *source, const char *options);
+cl_kernel session_kernel(struct test_session *session, const char *name);
+cl_mem session_buffer(struct test_session *session, size_t size);
+/* Releases all the objects. */
+void session_end(const struct test_session *session);

@@ -3,13 +3,14 @@
 #include "helper/channel.h"
 #include "system/probe_process.h"
 
-/* The source is written out for these. */
+/* These constants describe the kernels' source below, and must change with it. */
 enum { CHAINS = 8, STEPS_PER_ROUND = 8, FLOPS_PER_STEP = 4, READS_PER_ITEM = 16, STARTS = 1024 };
 #define SCRAMBLE 2654435761U
 
-/* OpenCL C 1.0. A step takes x to 2x + 1 and that to x + 1: exact in any rounding mode, fused or
- * not, and with factors that the compiler cannot see. The chains are independent, to fill a
- * processor's pipelines. The salt keeps one batch's answers from passing for the next one's. */
+/* The kernels, in OpenCL C 1.0. A step turns x into 2x + 1, and that into x + 1. This is exact in
+ * any rounding mode, fused or not, and the compiler cannot see the factors. The chains are
+ * independent, to fill a processor's pipelines. The salt changes with each batch, so that stale
+ * output is not taken for a right answer. */
 static const char source[] =
     "#define STEP(x) x = x * a + b; x = x * c + c;\n"
     "#define STEPS STEP(x0) STEP(x1) STEP(x2) STEP(x3) STEP(x4) STEP(x5) STEP(x6) STEP(x7)\n"
@@ -44,10 +45,10 @@ static const char source[] =
     "    out[get_global_id(0)] = salt;\n"
     "}\n";
 
-/* One kernel and the size of a batch of it, which starts small enough for a simulator. */
+/* One kernel and the size of its batches, which start small enough for a simulator. */
 struct workload {
     cl_kernel kernel;
-    cl_kernel fill; /* makes its input; NULL if it has none */
+    cl_kernel fill; /* the kernel that makes the input, or NULL */
     cl_uint (*answer)(const struct workload *workload, cl_uint item);
     cl_uint lanes, group, most_items, most_rounds;
     cl_uint work_per_lane; /* operations or bytes, in one round */
@@ -60,8 +61,8 @@ struct output {
     cl_uint salt;
 };
 
-#define SET_ARGUMENT(trial, kernel, index, type, value)                                            \
-    TRIAL_CALL(trial, clSetKernelArg, kernel, index, sizeof(type), &(type){value})
+#define SET_ARGUMENT(session, kernel, index, type, value)                                          \
+    SESSION_CALL(session, clSetKernelArg, kernel, index, sizeof(type), &(type){value})
 
 static cl_uint sum_below(cl_uint count)
 {
@@ -82,46 +83,47 @@ static cl_uint gather_answer(const struct workload *workload, cl_uint item)
     return (vector_indexes * lanes * lanes + READS_PER_ITEM * sum_below(lanes)) * SCRAMBLE;
 }
 
-static void launch(const struct trial *trial, cl_kernel kernel, size_t items, size_t group)
+static void launch(const struct test_session *session, cl_kernel kernel, size_t items, size_t group)
 {
-    TRIAL_CALL(trial, clEnqueueNDRangeKernel, trial->queue, kernel, 1, NULL, &items, &group, 0,
-               NULL, NULL);
+    SESSION_CALL(session, clEnqueueNDRangeKernel, session->queue, kernel, 1, NULL, &items, &group,
+                 0, NULL, NULL);
 }
 
-static void check_answers(const struct trial *trial, const struct workload *workload,
+static void check_answers(const struct test_session *session, const struct workload *workload,
                           const struct output *output)
 {
-    TRIAL_CALL(trial, clEnqueueReadBuffer, trial->queue, output->buffer, CL_TRUE, 0,
-               workload->items * sizeof(cl_uint), output->copy, 0, NULL, NULL);
+    SESSION_CALL(session, clEnqueueReadBuffer, session->queue, output->buffer, CL_TRUE, 0,
+                 workload->items * sizeof(cl_uint), output->copy, 0, NULL, NULL);
     for (cl_uint item = 0; item < workload->items; item++) {
         cl_uint answer = workload->answer(workload, item) + output->salt;
         if (output->copy[item] != answer)
-            trial_fail(trial, TEST_WRONG_RESULT,
-                       text_format(trial->arena, "work-item %u gave %u, not %u", (unsigned)item,
-                                   (unsigned)output->copy[item], (unsigned)answer));
+            session_fail(session, TEST_WRONG_RESULT,
+                         text_format(session->arena, "work-item %u gave %u, not %u", (unsigned)item,
+                                     (unsigned)output->copy[item], (unsigned)answer));
     }
 }
 
-/* In seconds, by the host's clock, since some drivers' profiling gives only zeros. */
-static double time_batch(const struct trial *trial, struct workload *workload,
+/* Returns the batch's time in seconds. It uses the host's clock, since some drivers' profiling
+ * gives only zeros. */
+static double time_batch(const struct test_session *session, struct workload *workload,
                          struct output *output)
 {
-    SET_ARGUMENT(trial, workload->kernel, 0, cl_mem, output->buffer);
-    SET_ARGUMENT(trial, workload->kernel, 1, cl_uint, ++output->salt);
+    SET_ARGUMENT(session, workload->kernel, 0, cl_mem, output->buffer);
+    SET_ARGUMENT(session, workload->kernel, 1, cl_uint, ++output->salt);
     if (!workload->fill)
-        SET_ARGUMENT(trial, workload->kernel, 2, cl_uint, workload->rounds);
+        SET_ARGUMENT(session, workload->kernel, 2, cl_uint, workload->rounds);
     else if (workload->filled_items < workload->items)
-        launch(trial, workload->fill, (size_t)workload->items * READS_PER_ITEM * workload->lanes,
+        launch(session, workload->fill, (size_t)workload->items * READS_PER_ITEM * workload->lanes,
                workload->group);
     workload->filled_items = workload->items;
-    TRIAL_CALL(trial, clFinish, trial->queue);
+    SESSION_CALL(session, clFinish, session->queue);
 
     double start = helper_now_seconds();
     for (cl_uint i = 0; i < workload->launches; i++)
-        launch(trial, workload->kernel, workload->items, workload->group);
-    TRIAL_CALL(trial, clFinish, trial->queue);
+        launch(session, workload->kernel, workload->items, workload->group);
+    SESSION_CALL(session, clFinish, session->queue);
     double seconds = helper_now_seconds() - start;
-    check_answers(trial, workload, output);
+    check_answers(session, workload, output);
     return seconds;
 }
 
@@ -135,16 +137,18 @@ static void double_the_work(struct workload *workload)
         workload->launches *= 2;
 }
 
-/* In units of 10^9 a second. A batch that is long only because the driver compiled something is
- * followed by a short one, so the work still grows. No launch gets near a display's watchdog. */
-static float best_rate(const struct trial *trial, struct workload *workload, struct output *output)
+/* Returns the best rate, in units of 10^9 a second. The work doubles until a batch is long enough
+ * to time. A batch that is long only because the driver compiled something is followed by a short
+ * one, so the work still grows. No launch comes near the timeout of a display's watchdog. */
+static float best_rate(const struct test_session *session, struct workload *workload,
+                       struct output *output)
 {
     enum { LONG_ENOUGH_MS = 100, SAMPLES = 4 };
     double best = 0;
     workload->items = workload->group;
     workload->rounds = workload->launches = 1;
     for (int samples = 0; samples < SAMPLES;) {
-        double seconds = time_batch(trial, workload, output);
+        double seconds = time_batch(session, workload, output);
         if (seconds * 1000 < LONG_ENOUGH_MS) {
             double_the_work(workload);
             best = samples = 0;
@@ -159,7 +163,7 @@ static float best_rate(const struct trial *trial, struct workload *workload, str
     return (float)best;
 }
 
-/* The greatest power of two that is within both limits, and at least 1. */
+/* Returns the greatest power of two that is within both limits, and at least 1. */
 static cl_uint power_of_two(uint64_t limit, cl_uint most)
 {
     while (most > 1 && most > limit)
@@ -167,22 +171,22 @@ static cl_uint power_of_two(uint64_t limit, cl_uint most)
     return most;
 }
 
-/* One size throughout, because PoCL compiles a kernel again for each. */
-static cl_uint group_size(struct trial *trial)
+/* All kernels use one work-group size, because PoCL compiles a kernel again for each size. */
+static cl_uint group_size(struct test_session *session)
 {
     size_t size;
-    const size_t *item_limits = query_bytes(&trial->query, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
+    const size_t *item_limits = query_bytes(&session->query, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
     cl_uint group = power_of_two(size >= sizeof(size_t) ? item_limits[0] : SIZE_MAX, 256);
-    FOR_EACH (kernel, trial->kernels) {
+    FOR_EACH (kernel, session->kernels) {
         size_t limit = 1;
-        TRIAL_CALL(trial, clGetKernelWorkGroupInfo, *kernel, trial->query.device,
-                   CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+        SESSION_CALL(session, clGetKernelWorkGroupInfo, *kernel, session->query.device,
+                     CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
         group = power_of_two(limit, group);
     }
     return group;
 }
 
-/* More than a cache holds, and little enough to fit beside other programs. */
+/* The input must be larger than a cache, and small enough to fit beside other programs. */
 static cl_uint data_size(struct query *query)
 {
     enum { LEAST = 256 << 10, MOST = 512 << 20, SHARE_OF_MEMORY = 8 };
@@ -193,24 +197,24 @@ static cl_uint data_size(struct query *query)
     return size < LEAST ? LEAST : size;
 }
 
-static void build(struct trial *trial, struct workload *compute, struct workload *gather)
+static void build(struct test_session *session, struct workload *compute, struct workload *gather)
 {
     cl_uint lanes =
-        power_of_two(query_number(&trial->query, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT), 16);
+        power_of_two(query_number(&session->query, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT), 16);
     compute->lanes = lanes;
     gather->lanes = lanes < 4 ? 4 : lanes; /* a GPU needs wide loads to keep its memory busy */
-    /* A vector of one is written with no number. */
-    trial_build(trial, source,
-                text_format(trial->arena,
-                            "-DFLOATS=float%.0u -DFLOAT_LANES=%u -DUINTS=uint%u -DUINT_LANES=%u",
-                            lanes > 1 ? lanes : 0, lanes, gather->lanes, gather->lanes));
-    compute->kernel = trial_kernel(trial, "compute");
-    gather->kernel = trial_kernel(trial, "gather");
-    gather->fill = trial_kernel(trial, "fill");
-    compute->group = gather->group = group_size(trial);
+    /* A scalar is "float", not "float1": %.0u prints nothing for 0. */
+    session_build(session, source,
+                  text_format(session->arena,
+                              "-DFLOATS=float%.0u -DFLOAT_LANES=%u -DUINTS=uint%u -DUINT_LANES=%u",
+                              lanes > 1 ? lanes : 0, lanes, gather->lanes, gather->lanes));
+    compute->kernel = session_kernel(session, "compute");
+    gather->kernel = session_kernel(session, "gather");
+    gather->fill = session_kernel(session, "fill");
+    compute->group = gather->group = group_size(session);
 }
 
-struct test_verdict workloads_measure(struct trial *trial)
+struct test_reply measure_device(struct test_session *session)
 {
     enum { ITEMS_PER_COMPUTE_UNIT = 16384 };
     struct workload compute = {.answer = compute_answer,
@@ -219,26 +223,27 @@ struct test_verdict workloads_measure(struct trial *trial)
     struct workload gather = {.answer = gather_answer,
                               .most_rounds = 1,
                               .work_per_lane = READS_PER_ITEM * sizeof(cl_uint)};
-    build(trial, &compute, &gather);
+    build(session, &compute, &gather);
 
     channel_enter_stage("making buffers");
-    cl_uint size = data_size(&trial->query);
-    uint64_t units = query_number(&trial->query, CL_DEVICE_MAX_COMPUTE_UNITS);
+    cl_uint size = data_size(&session->query);
+    uint64_t units = query_number(&session->query, CL_DEVICE_MAX_COMPUTE_UNITS);
     gather.most_items = size / gather.work_per_lane / gather.lanes;
     compute.most_items = power_of_two(units * ITEMS_PER_COMPUTE_UNIT, gather.most_items);
-    cl_mem data = trial_buffer(trial, size);
-    struct output output = {trial_buffer(trial, gather.most_items * sizeof(cl_uint)),
-                            .copy = arena_alloc(trial->arena, gather.most_items, sizeof(cl_uint))};
+    cl_mem data = session_buffer(session, size);
+    struct output output = {session_buffer(session, gather.most_items * sizeof(cl_uint)),
+                            .copy =
+                                arena_alloc(session->arena, gather.most_items, sizeof(cl_uint))};
 
-    struct test_verdict verdict = {.status = TEST_OK};
+    struct test_reply reply = {.status = TEST_OK};
     channel_enter_stage("computing");
-    SET_ARGUMENT(trial, compute.kernel, 3, cl_float, 2.0F);
-    SET_ARGUMENT(trial, compute.kernel, 4, cl_float, 1.0F);
-    SET_ARGUMENT(trial, compute.kernel, 5, cl_float, 0.5F);
-    verdict.gflops = best_rate(trial, &compute, &output);
+    SET_ARGUMENT(session, compute.kernel, 3, cl_float, 2.0F);
+    SET_ARGUMENT(session, compute.kernel, 4, cl_float, 1.0F);
+    SET_ARGUMENT(session, compute.kernel, 5, cl_float, 0.5F);
+    reply.gflops = best_rate(session, &compute, &output);
     channel_enter_stage("reading memory");
-    SET_ARGUMENT(trial, gather.fill, 0, cl_mem, data);
-    SET_ARGUMENT(trial, gather.kernel, 2, cl_mem, data);
-    verdict.gb_per_s = best_rate(trial, &gather, &output);
-    return verdict;
+    SET_ARGUMENT(session, gather.fill, 0, cl_mem, data);
+    SET_ARGUMENT(session, gather.kernel, 2, cl_mem, data);
+    reply.gb_per_s = best_rate(session, &gather, &output);
+    return reply;
 }

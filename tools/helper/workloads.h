@@ -1,7 +1,7 @@
-/* The kernels of a device's test, their right answers, and how they are timed. */
+/* The kernels that test a device, their expected results, and their timing. */
 #pragma once
 
 #include "helper/trial.h"
 
-/* For a trial that has begun. Returns only if every answer was right. */
-struct test_verdict workloads_measure(struct trial *trial);
+/* Call session_begin first. Returns only if every result was right. */
+struct test_reply measure_device(struct test_session *session);

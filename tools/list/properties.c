@@ -40,7 +40,7 @@ static void collect_from_probe(struct arena *arena, const struct startup *startu
 {
     const struct driver *driver = collector->driver;
     const char *library = driver_probe_name(arena, driver);
-    struct probe probe = probe_run(arena, &startup->prober, "--describe",
+    struct probe probe = probe_run(arena, &startup->prober, TASK_DESCRIBE,
                                    (string_list){&library, .count = 1}, NULL, NULL);
     const struct buffer *body = &probe.reply.body;
     for (size_t at = 0; at < body->size; at += strlen(body->bytes + at) + 1)

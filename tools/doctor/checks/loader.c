@@ -36,9 +36,9 @@ static bool takes_layer_after(struct arena *arena, const struct listing *listing
     const char *old = os_variable(arena, change.name);
     struct change undo = {change.name, old ? text_copy(arena, old) : NULL};
     os_change_variable(arena, change);
-    enum layer_trial trial = try_layer_under(arena, &listing->startup.prober, loader);
+    enum layer_trial support = try_layer_under(arena, &listing->startup.prober, loader);
     os_change_variable(arena, undo);
-    return trial == TRIAL_TAKEN;
+    return support == TRIAL_TAKEN;
 }
 
 /* Some loaders find layers only through OPENCL_LAYERS. Returns the advice to set that, or NULL if
@@ -104,13 +104,13 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
                                 const char *message, const char *fix)
 {
     const char *layer = registered_layer(arena, listing);
-    enum layer_trial trial =
+    enum layer_trial support =
         layer ? try_layer_under(arena, &listing->startup.prober, loader) : TRIAL_IGNORED;
-    if (trial == TRIAL_TAKEN) {
+    if (support == TRIAL_TAKEN) {
         message = text_format(
             arena, "%s Under it, %s applies the rules, but cannot leave a broken driver out.",
             message, layer);
-    } else if (trial != TRIAL_IGNORED) {
+    } else if (support != TRIAL_IGNORED) {
         message = text_format(arena, "%s The layer %s is registered, but could not be tried in it.",
                               message, layer);
     } else if (layer) {
@@ -119,7 +119,7 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
         const char *by_variable = advice_to_name_layer(arena, listing, loader, layer);
         fix = by_variable ? text_format(arena, "%s Or: %s", by_variable, fix) : fix;
     }
-    if (trial == TRIAL_TAKEN)
+    if (support == TRIAL_TAKEN)
         add_harmless_finding(arena, listing, PROBLEM_SHADOWED_LOADER, message, fix);
     else
         add_finding(arena, listing, PROBLEM_SHADOWED_LOADER, message, fix);
@@ -215,10 +215,10 @@ static void try_remaining_loaders(struct arena *arena, struct listing *listing,
     FOR_EACH (loader, loaders) {
         if (!add_new_library(arena, &seen, *loader))
             continue;
-        enum layer_trial trial = try_layer_under(arena, &listing->startup.prober, *loader);
+        enum layer_trial support = try_layer_under(arena, &listing->startup.prober, *loader);
         const char *message = text_format(arena, "Another loader is installed: %s",
-                                          describe_layer_trial(arena, *loader, trial));
-        if (trial == TRIAL_TAKEN)
+                                          describe_layer_trial(arena, *loader, support));
+        if (support == TRIAL_TAKEN)
             add_harmless_finding(arena, listing, PROBLEM_SHADOWED_LOADER, message,
                                  "Nothing needs doing: programs that use it follow the rules.");
         else

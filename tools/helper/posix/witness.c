@@ -1,3 +1,4 @@
+/* The check of the system's loader is only for Windows. Linux has layer_support.c. */
 #include "common/proof.h"
 
 #include "system/tool.h"

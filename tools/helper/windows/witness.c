@@ -1,4 +1,5 @@
-/* The child of a proof: starts OpenCL as any program would, and tells what came of the layer. */
+/* The part of common/layer_check.h that runs in clshim-probe. It starts OpenCL as any program
+ * would, and reports whether the layer is in effect, and if not, why. */
 #include "common/proof.h"
 
 #include "api/query.h"
@@ -22,7 +23,8 @@ static void send_line(struct arena *arena, char letter, const char *text)
     channel_send_body(line, strlen(line));
 }
 
-/* By its bytes: vendors give their builds version numbers of their own. */
+/* Searches the loader's bytes for the text. Its version number would not tell what it supports,
+ * because vendors give their builds numbers of their own. */
 static bool loader_mentions(struct arena *arena, const char *loader, const char *text)
 {
     enum { LARGEST_LOADER_KIB = 64 * 1024 };
@@ -35,7 +37,7 @@ static bool loader_mentions(struct arena *arena, const char *loader, const char 
 }
 
 /* The Khronos loader reads each value into a DWORD, and gives up at the first that does not fit. */
-static const char *value_in_the_way(struct arena *arena, const char *layer)
+static const char *blocking_value(struct arena *arena, const char *layer)
 {
     wchar_t *name = arena_alloc(arena, MAX_WIDE_LENGTH, sizeof *name);
     const wchar_t *own = to_wide(arena, layer);
@@ -68,8 +70,9 @@ static struct proof why_not_loaded(struct arena *arena, const char *loader, cons
                               .fix = "Install clshim again, and have Windows allow it."};
     }
     if (is_clshim_file(arena, loader))
-        return (struct proof){LAYER_SWITCHED_OFF, "the system's OpenCL.dll is clshim itself",
-                              .fix = "Nothing needs doing: it applies the rules without a layer."};
+        return (struct proof){
+            LAYER_SWITCHED_OFF, "the system's OpenCL.dll is clshim itself",
+            .fix = "Nothing needs to be done: it applies the rules without a layer."};
     bool is_in_key = list_has(os_system_layers(arena), layer);
     if (!is_in_key && !loader_mentions(arena, loader, LAYERS_VARIABLE))
         return not_loaded("the system's OpenCL.dll takes no layers from " LAYERS_VARIABLE,
@@ -79,25 +82,26 @@ static struct proof why_not_loaded(struct arena *arena, const char *loader, cons
                           "Khronos loader does from 3.0.4",
                           UPDATE_DRIVER);
     if (!fits_code_page(arena, layer))
-        return not_loaded("the loader cannot spell its path in this system's code page",
-                          "Put clshim in a folder whose path is all ASCII.");
+        return not_loaded(
+            "its path cannot be written in this system's code page, which the loader uses",
+            "Put clshim in a folder whose path is all ASCII.");
     if (!is_in_key && os_privilege(arena) == ELEVATED)
         return not_loaded("the loader ignores " LAYERS_VARIABLE " in an elevated program",
                           "Try again from an ordinary prompt.");
-    const char *value = is_in_key ? value_in_the_way(arena, layer) : NULL;
+    const char *value = is_in_key ? blocking_value(arena, layer) : NULL;
     if (value)
         return not_loaded(
             text_format(arena,
-                        "the loader stops at the value \"%s\" before it, which is no REG_DWORD",
+                        "the loader stops at the value \"%s\" before it, which is not a REG_DWORD",
                         value),
             text_format(arena, "Run `reg delete HKLM\\" LAYERS_KEY " %s /reg:%zu`.",
                         *value ? text_format(arena, "/v \"%s\"", value) : "/ve",
                         8 * sizeof(void *)));
     return not_loaded("the system's OpenCL.dll did not load it",
-                      "To have it say why, run a program with OCL_ICD_ENABLE_TRACE set to 1.");
+                      "To see why, run a program with OCL_ICD_ENABLE_TRACE set to 1.");
 }
 
-static struct proof why_passive(struct arena *arena, const char *layer)
+static struct proof why_inactive(struct arena *arena, const char *layer)
 {
     struct settings settings = configure(arena, this_program(arena), layer);
     const char *origin = NULL;
@@ -107,22 +111,22 @@ static struct proof why_passive(struct arena *arena, const char *layer)
     if (settings.layer || !origin)
         return not_loaded("it is loaded, but calls do not reach it", "Turn the other layers off.");
     return (struct proof){LAYER_SWITCHED_OFF, text_format(arena, "%s switches it off", origin),
-                          .fix = "To have it back, remove that setting."};
+                          .fix = "To turn it on again, remove that setting."};
 }
 
-static struct proof judge(struct arena *arena, const union cl_table *calls, const char *loader,
-                          const char *layer)
+static struct proof check_in_loader(struct arena *arena, const union cl_table *calls,
+                                    const char *loader, const char *layer)
 {
-    /* An old loader may start only here. */
+    /* An old loader may load its layers only on the first call. */
     calls->clGetPlatformIDs(0, NULL, &(cl_uint){0});
     if (!GetModuleHandleW(wide_path(arena, layer)))
         return why_not_loaded(arena, loader, layer);
     if (!calls->clGetExtensionFunctionAddress("clSelectDevicesCLSHIM"))
-        return why_passive(arena, layer);
+        return why_inactive(arena, layer);
     return (struct proof){.state = LAYER_IN_EFFECT};
 }
 
-static void send_verdict(struct arena *arena, struct proof proof)
+static void send_state(struct arena *arena, struct proof proof)
 {
     send_line(arena, LINE_STATE, text_format(arena, "%d", (int)proof.state));
     if (proof.why) {
@@ -155,9 +159,9 @@ static void send_order(struct arena *arena, const union cl_table *calls)
         send_platform(arena, calls, platforms[i]);
 }
 
-static void observe(struct arena *arena, const char *layer)
+static void check_and_send(struct arena *arena, const char *layer)
 {
-    /* A 32-bit process is led from here to SysWOW64. */
+    /* Windows redirects a 32-bit process from this folder to SysWOW64. */
     wchar_t folder[MAX_PATH] = L"";
     GetSystemDirectoryW(folder, MAX_PATH);
     const char *path = path_join(arena, from_wide(arena, folder), "OpenCL.dll");
@@ -165,7 +169,7 @@ static void observe(struct arena *arena, const char *layer)
     HMODULE loader = LoadLibraryW(wide_path(arena, path));
     if (!loader) {
         const char *error = error_text(arena, GetLastError());
-        send_verdict(
+        send_state(
             arena,
             not_loaded(text_format(arena, "the system has no OpenCL.dll that loads: %s", error),
                        UPDATE_DRIVER));
@@ -174,7 +178,7 @@ static void observe(struct arena *arena, const char *layer)
     union cl_table calls;
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         calls.slots[slot] = (any_function)GetProcAddress(loader, slot_names[slot]);
-    send_verdict(arena, judge(arena, &calls, path, layer));
+    send_state(arena, check_in_loader(arena, &calls, path, layer));
     send_order(arena, &calls);
 }
 
@@ -183,7 +187,7 @@ int witness_layer(struct arena *arena, const char *layer)
     if (!helper_begin())
         return EXIT_FAILURE;
     channel_greet();
-    observe(arena, layer);
+    check_and_send(arena, layer);
     channel_finish();
     return EXIT_SUCCESS;
 }
