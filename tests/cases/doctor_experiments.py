@@ -123,7 +123,7 @@ def a_driver_that_is_masked_and_unregistered(m):
     (library.parent / "libnvidia-opencl.so.1").symlink_to(library)
     m.script(library.parent / "libnvidia-opencl.so.1", library.with_suffix(".so.mock").read_text())
     m.environment.update(LD_LIBRARY_PATH=[m.library.parent, library.parent], MASK="1")
-    follow(m, the_problem(m, "unregistered-driver", "MASK keeps its devices back", "Tried"))
+    follow(m, the_problem(m, "unregistered-driver", "MASK also hides its devices", "Tried"))
     same(m.devices(), ["H100", "good"])
 
 

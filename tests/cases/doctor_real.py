@@ -34,7 +34,7 @@ def intels_driver_is_not_registered(m, drivers):
 def a_variable_sets_the_drivers_aside(m, variable):
     laptop(m)
     m.environment[variable] = m.home
-    assert ARC in cure(m, variable, "aside")[0]
+    assert ARC in cure(m, variable, "replaces the system's list")[0]
 
 
 @case("real")
@@ -42,7 +42,7 @@ def a_variable_brings_one_driver_and_sets_the_others_aside(m):
     sim = laptop(m)
     m.environment["OCL_ICD_VENDORS"] = m.mkdir("sdk")
     (sim.vendors / "pocl.icd").rename(m.folder / "sdk/pocl.icd")
-    devices = cure(m, "OCL_ICD_VENDORS", "aside")
+    devices = cure(m, "OCL_ICD_VENDORS", "replaces the system's list")
     assert ARC in devices[0] and len(devices) == 3, devices
 
 

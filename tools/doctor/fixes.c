@@ -136,7 +136,7 @@ const char *recommend_fix(struct arena *arena, struct doctor *doctor, struct fix
         const struct startup *outcome = try_fix(arena, doctor, quick);
         if (outcome && have_same_first_device(outcome, after) &&
             !describe_loss(arena, after, outcome)) {
-            text = text_format(arena, "%s To register for good instead, add %s.",
+            text = text_format(arena, "%s For a permanent registration instead, add %s.",
                                describe_fix(arena, doctor, quick),
                                lines_to_register(arena, proposal.to_register));
             proposal = quick;
@@ -147,7 +147,7 @@ const char *recommend_fix(struct arena *arena, struct doctor *doctor, struct fix
         doctor->current == &doctor->listing->startup ? "" : ", with the other fixes here";
     accept_fix(arena, doctor, after, proposal.changes);
     if (!after->ranking.devices.count)
-        return text_format(arena, "%s Tried%s: that brings a device, but the rules hide it.", text,
+        return text_format(arena, "%s Tried%s: that adds a device, but the rules hide it.", text,
                            earlier);
     return text_format(arena, "%s Tried%s: that works, and programs get %s first.", text, earlier,
                        candidate_name(arena, &after->ranking.devices.items[0].candidate));

@@ -35,10 +35,12 @@ static const char *advice_on_kernel_driver(struct arena *arena, const struct mis
         return text;
     if (os_kernel_module_version(arena, names.items[0]))
         return text_format(
-            arena, "%s That module is loaded; `sudo dmesg` may say why it left this GPU.", text);
+            arena,
+            "%s That module is loaded; `sudo dmesg` may say why it is not bound to this GPU.",
+            text);
     return text_format(
         arena,
-        "%s That module is not loaded: run `sudo modprobe %s`, which says why if it cannot be.",
+        "%s That module is not loaded: run `sudo modprobe %s`, which gives the reason if it fails.",
         text, names.items[0]);
 }
 
@@ -57,7 +59,7 @@ static const char *advice_on_releases(struct arena *arena, const struct missing_
         return NULL;
     return text_format(
         arena,
-        "Its library is release %s, but the kernel module that is loaded is %s. If both were just updated, reboot; else install the same release of each.",
+        "The driver's library is release %s, but the kernel module that is loaded is %s. If both were just updated, reboot. Otherwise install the same release of each.",
         library, module);
 }
 
@@ -73,7 +75,7 @@ static const char *advice_on_nodes(struct arena *arena, const struct system *sys
                                ? advice_for_container(arena, system, missing->vendor_driver)
                                : info->without_node);
     if (missing->gpu.lacks_link && missing->vendor_driver->vendor == VENDOR_INTEL)
-        return "It has no link in /dev/dri/by-path, where Intel's driver looks. Run `sudo udevadm trigger --subsystem-match=drm`.";
+        return "The GPU has no link in /dev/dri/by-path, where Intel's driver looks. Run `sudo udevadm trigger --subsystem-match=drm`.";
     return NULL;
 }
 
@@ -113,7 +115,7 @@ static const char *advice_on_drivers(struct arena *arena, const struct doctor *d
             doctor->time_left_ms ? text_format(arena, ", even with %s in %s", mesa_name, variable)
                                  : text_format(arena, "; it needs %s in %s", mesa_name, variable),
             doctor->system.flatpak ? "`flatpak update` on the host may bring a newer Mesa"
-                                   : "a newer Mesa may");
+                                   : "a newer Mesa may support it");
     else
         mesa = text_format(arena, "%s Then run the doctor again, for the value of %s.",
                            advice_to_install(arena, doctor, missing->mesa, NULL), variable);
@@ -145,10 +147,12 @@ const char *advice_for_gpu(struct arena *arena, const struct doctor *doctor,
     if (missing->gpu.share == GPU_WITHHELD)
         return advice_to_request_gpu(arena, &doctor->system, likeliest);
     if (node && os_file_info(arena, node).type == PATH_MISSING)
-        return text_format(arena, "Its node, %s, is missing. Let this process see all of /dev/dri.",
-                           node);
+        return text_format(
+            arena, "The GPU's device node, %s, is missing. Let this process see all of /dev/dri.",
+            node);
     if (driver && driver_has_fault(driver))
-        return text_format(arena, "Fix driver %s, as said above.", driver_label(arena, driver));
+        return text_format(arena, "Fix driver %s, as described above.",
+                           driver_label(arena, driver));
     if (has_permission_problem(doctor->listing))
         return "Fix the no-permission problem first.";
     return advice_on_drivers(arena, doctor, missing);
@@ -164,7 +168,7 @@ const char *advice_for_wsl(struct arena *arena, const struct doctor *doctor)
                 "This container lacks %s. Start it with `--device /dev/dxg -v /usr/lib/wsl:/usr/lib/wsl`.",
                 needed_paths[i]);
     if (os_file_info(arena, needed_paths[0]).type == PATH_MISSING)
-        return "There is no /dev/dxg, through which WSL 2 lends it. Run `wsl --update` in Windows.";
+        return "There is no /dev/dxg, through which WSL 2 shares the GPU. Run `wsl --update` in Windows.";
     string_list advice = {0};
     for (const struct known_driver *known = known_drivers; known->name; known++) {
         const struct driver_info *info = info_for_known(known);

@@ -73,7 +73,7 @@ const char *advice_to_install(struct arena *arena, const struct doctor *doctor,
     const struct driver_info *info = info_for_known(known);
     const struct package *package = package_for(known, system, kernel_driver);
     if (os_is_windows)
-        return "Install the full graphics driver from the GPU's maker, and reboot.";
+        return "Install the full graphics driver from the GPU's vendor, and reboot.";
     if (system->flatpak || system->is_snap)
         return text_format(
             arena,
@@ -93,7 +93,7 @@ const char *advice_to_install(struct arena *arena, const struct doctor *doctor,
 const char *advice_for_cpu(struct arena *arena, const struct doctor *doctor)
 {
     if (os_is_windows)
-        return "Install the graphics driver from your GPU's maker, or the OpenCL and OpenGL Compatibility Pack from the Microsoft Store.";
+        return "Install the graphics driver from your GPU's vendor, or the OpenCL and OpenGL Compatibility Pack from the Microsoft Store.";
     const struct known_driver *known = known_drivers;
     while (!info_for_known(known)->is_for_any_cpu)
         known++;

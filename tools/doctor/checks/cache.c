@@ -13,9 +13,9 @@ void check_cache(struct arena *arena, struct doctor *doctor)
         if (cache && driver->facts.status == DRIVER_CRASHED && cache_has_pass(arena, cache, driver))
             add_finding(
                 arena, listing, PROBLEM_STALE_CACHE,
-                text_format(arena,
-                            "Driver %s passed its last probe, so the next program that opens it "
-                            "fails with it.",
-                            driver_label(arena, driver)),
-                "Run `clshim-list`, which tries it again.");
+                text_format(
+                    arena,
+                    "Driver %s passed its last probe, so the next program that opens it crashes.",
+                    driver_label(arena, driver)),
+                "Run `clshim-list`, which probes it again.");
 }

@@ -38,7 +38,7 @@ static bool report_if_conflicting(struct arena *arena, struct listing *listing,
     add_finding(arena, listing, PROBLEM_DRIVER_CONFLICT,
                 text_format(arena, "Drivers %s each work alone, but not in one process: %s.",
                             text_join(arena, labels, labels.count == 2 ? " and " : ", "), failure),
-                text_format(arena, "Keep one of them. To do without %s, %s.",
+                text_format(arena, "Keep one of them. To run without %s, %s.",
                             driver_label(arena, last),
                             advice_to_hide(arena, &listing->startup, last)));
     return true;

@@ -17,9 +17,9 @@ static const struct {
                                  "Make the registration name the driver's library"},
     [DRIVER_CANNOT_OPEN] = {PROBLEM_MISSING_LIBRARY, "cannot be opened",
                             "Install what is missing, or reinstall the driver"},
-    [DRIVER_WRONG_ARCHITECTURE] = {PROBLEM_WRONG_ARCHITECTURE, "does not fit",
+    [DRIVER_WRONG_ARCHITECTURE] = {PROBLEM_WRONG_ARCHITECTURE, "is for another architecture",
                                    "Install the driver's build for this architecture"},
-    [DRIVER_NOT_A_DRIVER] = {PROBLEM_NOT_A_DRIVER, "is no OpenCL driver",
+    [DRIVER_NOT_A_DRIVER] = {PROBLEM_NOT_A_DRIVER, "is not an OpenCL driver",
                              "Make the registration name the vendor's own library"},
     [DRIVER_CRASHED] = {PROBLEM_DRIVER_CRASHED, "fails as it starts",
                         "Try another release of the driver"},
@@ -51,7 +51,7 @@ static const char *fix_for(struct arena *arena, const struct startup *startup,
     const struct registration *first = driver->registrations.items;
     const char *fix = faults[driver->facts.status].fix, *unreadable = unreadable_file_of(driver);
     if (has_printed)
-        fix = "What it printed may name the cause; else try another release";
+        fix = "Its output may name the cause. If not, try another release";
     if (unreadable)
         fix =
             text_format(arena, "Let every user read %s and its directories, with `sudo chmod a+rX`",
@@ -61,9 +61,9 @@ static const char *fix_for(struct arena *arena, const struct startup *startup,
         return text_format(arena, "Correct or unset %s.", first->source);
     if (startup->settings.vendors && startup->drivers.count == 1)
         return text_format(
-            arena, "%s. To do without it, unset OCL_ICD_VENDORS, which makes it the only driver.",
+            arena, "%s. To run without it, unset OCL_ICD_VENDORS, which makes it the only driver.",
             fix);
-    return text_format(arena, "%s. To do without it, %s.", fix,
+    return text_format(arena, "%s. To run without it, %s.", fix,
                        advice_to_hide(arena, startup, driver));
 }
 
@@ -86,7 +86,7 @@ static void report_fault(struct arena *arena, const struct doctor *doctor,
     if (programs_wait_for(settings, driver))
         effect = " Programs wait for it.";
     else if (is_fatal(status) && !settings->probe)
-        effect = " The probe is off, so it takes every program with it.";
+        effect = " The probe is off, so it also crashes every program.";
     bool investigate = doctor->is_full_run && is_fatal(status);
     const char *quote = investigate ? quote_driver_output(arena, doctor->current, driver) : "";
     const char *message = text_format(

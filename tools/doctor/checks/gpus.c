@@ -55,7 +55,7 @@ static void report_missing_gpu(struct arena *arena, struct doctor *doctor,
                               note_on_untried_variables(arena, doctor, driver));
     if (*details)
         details =
-            text_format(arena, " Driver %s was asked.%s", driver_label(arena, driver), details);
+            text_format(arena, " Driver %s was probed.%s", driver_label(arena, driver), details);
     if (mask)
         details = text_format(arena, " Driver %s is limited by %s, and crashes without that.",
                               driver_label(arena, driver), mask);
@@ -93,7 +93,8 @@ void check_remaining_gpus(struct arena *arena, struct doctor *doctor)
     try_mesa(arena, doctor);
     report_missing_gpus(arena, doctor, false);
     if (lacks_gpu_in_wsl(doctor))
-        add_finding(arena, doctor->listing, PROBLEM_GPU_WITHOUT_DRIVER,
-                    "This is WSL, and no OpenCL platform offers the GPU that Windows lends it.",
-                    advice_for_wsl(arena, doctor));
+        add_finding(
+            arena, doctor->listing, PROBLEM_GPU_WITHOUT_DRIVER,
+            "This is WSL, and no OpenCL platform offers the GPU that Windows shares with it.",
+            advice_for_wsl(arena, doctor));
 }

@@ -28,7 +28,7 @@ static struct idle_reason reason_for_vendor_driver(struct arena *arena, const st
     FOR_EACH (gpu, gpus)
         *LIST_ADD(arena, names) = describe_gpu(arena, gpu);
     return (struct idle_reason){
-        text_format(arena, "It does not take %s.%s", text_join(arena, names, " or "),
+        text_format(arena, "It does not offer %s.%s", text_join(arena, names, " or "),
                     quote_driver_output(arena, doctor->current, driver)),
         "If you need this driver, see whether its release supports that GPU."};
 }

@@ -108,11 +108,13 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
         layer ? try_layer_under(arena, &listing->startup.prober, loader) : TRIAL_IGNORED;
     if (support == TRIAL_TAKEN) {
         message = text_format(
-            arena, "%s Under it, %s applies the rules, but cannot leave a broken driver out.",
+            arena,
+            "%s Under that loader, %s applies the rules, but cannot leave a broken driver out.",
             message, layer);
     } else if (support != TRIAL_IGNORED) {
-        message = text_format(arena, "%s The layer %s is registered, but could not be tried in it.",
-                              message, layer);
+        message = text_format(
+            arena, "%s The layer %s is registered, but could not be tried under that loader.",
+            message, layer);
     } else if (layer) {
         message = text_format(arena, "%s The layer %s is registered, but that loader ignores it.",
                               message, layer);
@@ -134,14 +136,13 @@ static void check_probe_of_copy(struct arena *arena, struct listing *listing, co
         return;
     struct helper_file helper = os_find_helper(arena, library);
     if (helper.fault)
-        add_finding(arena, listing, PROBLEM_NO_PROBE,
-                    text_format(arena,
-                                "Programs get %s, but %s %s, so a driver that crashes takes "
-                                "them with it.",
-                                library, helper.path, helper.fault),
-                    text_format(arena, "Run `copy %s %s`.",
-                                shell_word(arena, startup->prober.helper),
-                                shell_word(arena, helper.path)));
+        add_finding(
+            arena, listing, PROBLEM_NO_PROBE,
+            text_format(arena,
+                        "Programs get %s, but %s %s, so a driver that crashes will crash them too.",
+                        library, helper.path, helper.fault),
+            text_format(arena, "Run `copy %s %s`.", shell_word(arena, startup->prober.helper),
+                        shell_word(arena, helper.path)));
 }
 
 /* Returns the executable of --app on Windows, where its folder decides which loader it finds by
@@ -219,8 +220,9 @@ static void try_remaining_loaders(struct arena *arena, struct listing *listing,
         const char *message = text_format(arena, "Another loader is installed: %s",
                                           describe_layer_trial(arena, *loader, support));
         if (support == TRIAL_TAKEN)
-            add_harmless_finding(arena, listing, PROBLEM_SHADOWED_LOADER, message,
-                                 "Nothing needs doing: programs that use it follow the rules.");
+            add_harmless_finding(
+                arena, listing, PROBLEM_SHADOWED_LOADER, message,
+                "Nothing needs to be done: programs that use it follow the rules.");
         else
             add_harmless_finding(
                 arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message,

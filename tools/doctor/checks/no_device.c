@@ -27,7 +27,7 @@ static const char *describe_lack_of_devices(struct arena *arena, const struct do
     const struct settings *settings = &startup->settings;
     struct buffer text = {0};
     buffer_format(arena, &text,
-                  startup->drivers.count ? "No driver shows programs a device."
+                  startup->drivers.count ? "No driver offers programs a device."
                                          : "No OpenCL driver is registered.");
     if (settings->vendors || settings->vendor_path)
         buffer_format(arena, &text, " %s is set, so the system's directories are not read.",
@@ -48,7 +48,7 @@ void check_no_device(struct arena *arena, struct doctor *doctor)
     const struct rule *hide = &doctor->current->settings.rules.hide;
     add_finding(arena, doctor->listing, PROBLEM_NO_DEVICE, describe_lack_of_devices(arena, doctor),
                 hide->selectors.count && rules_hide_something(doctor->current)
-                    ? text_format(arena, "Hide less than \"%s\" in %s.", rule_text(arena, hide),
-                                  hide->origin)
+                    ? text_format(arena, "Remove a selector from \"%s\" in %s.",
+                                  rule_text(arena, hide), hide->origin)
                     : advice_for_cpu(arena, doctor));
 }

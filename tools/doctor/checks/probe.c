@@ -21,6 +21,6 @@ void check_probe(struct arena *arena, struct doctor *doctor)
     if (failure && startup->settings.probe && startup->settings.privilege != SETUID)
         add_finding(
             arena, listing, PROBLEM_NO_PROBE,
-            text_format(arena, "%s, so a driver that crashes takes programs with it.", failure),
-            "Put the clshim-probe of this release beside the library, and let it run. To do without, set `probe = off`.");
+            text_format(arena, "%s, so a driver that crashes will crash programs too.", failure),
+            "Put the clshim-probe of this release beside the library, and let it run. To run without a probe, set `probe = off`.");
 }

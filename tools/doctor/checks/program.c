@@ -161,7 +161,7 @@ static const char *try_program(struct arena *arena, struct doctor *doctor)
     struct program program = program_named(arena, doctor->listing->app);
     const char *executable = program.executable ? os_real_path(arena, program.executable) : NULL;
     if (!executable || os_library_is_foreign(arena, executable))
-        return "it is no program for this architecture";
+        return "it is not a program for this architecture";
     linked_list linked = os_linked_libraries(arena, executable);
     if (!linked.count)
         return "its libraries cannot be listed";
@@ -180,7 +180,7 @@ void check_program(struct arena *arena, struct doctor *doctor)
             arena, doctor->listing, PROBLEM_PROGRAM_NOT_TRIED,
             text_format(
                 arena,
-                "A library of a program's own can make a driver fail. %s was not tried for that: %s.",
+                "A library that a program bundles can make a driver fail. %s was not tried for that: %s.",
                 app, reason),
             "Start the program through `clshim-run --explain`, which shows what it gets.");
 }

@@ -68,7 +68,7 @@ static void check_replaced_folders(struct arena *arena, struct doctor *doctor)
         return;
     struct change change = {settings->vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH", NULL};
     const char *message = text_format(
-        arena, "%s=\"%s\" sets the system's drivers aside, and their devices with them.",
+        arena, "%s=\"%s\" replaces the system's list of drivers, so their devices are missing.",
         change.name, settings->vendors ? settings->vendors : settings->vendor_path);
     struct fix proposal = {.changes = {&change, .count = 1}};
     /* If the driver that the user chose has failed, a CPU driver is not an adequate fix. */
@@ -230,7 +230,7 @@ static void report_unregistered(struct arena *arena, struct doctor *doctor, bool
                         driver->known->name, driver->path);
     FOR_EACH (change, proposal.changes)
         *LIST_ADD(arena, sentences) =
-            text_format(arena, "%s keeps its devices back too.", change->name);
+            text_format(arena, "%s also hides its devices.", change->name);
     if (fix)
         add_finding(arena, doctor->listing, PROBLEM_UNREGISTERED_DRIVER,
                     text_join(arena, sentences, " "), fix);

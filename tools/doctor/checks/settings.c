@@ -30,7 +30,7 @@ static const char *fix_for(struct arena *arena, const struct rule *rule,
                            const struct listing *listing)
 {
     if (findings_may_cost_devices(listing))
-        return "Keep the rule until the problems above are mended, since they may cost it its device.";
+        return "Keep the rule until the problems above are fixed, since they may be why its device is missing.";
     return text_format(arena,
                        "Remove %s, or change it to a selector that `clshim-list` then shows.",
                        rule->origin);

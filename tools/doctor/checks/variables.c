@@ -185,7 +185,7 @@ static void report_variables(struct arena *arena, struct doctor *doctor,
     if (fix && doctor->system.is_job && !driver_has_fault(driver) && !changes.items[0].value)
         fix = text_format(
             arena,
-            "If the scheduler set that, leave it, and ask it for the GPUs that you need. Else: %s",
+            "If the scheduler set that, leave it, and ask it for the GPUs that you need. Otherwise: %s",
             fix);
     if (!fix)
         return;
@@ -214,7 +214,7 @@ static bool check_writable_cache(struct arena *arena, struct doctor *doctor,
         return false;
     add_finding(
         arena, doctor->listing, PROBLEM_DRIVER_VARIABLE,
-        text_format(arena, "Driver %s %s, for want of a cache directory that it can write.%s",
+        text_format(arena, "Driver %s %s, because it lacks a cache directory that it can write.%s",
                     driver_label(arena, driver), describe_state(arena, driver),
                     quote_driver_output(arena, doctor->current, driver)),
         text_format(
@@ -274,7 +274,8 @@ const char *note_on_untried_variables(struct arena *arena, const struct doctor *
 {
     change_list to_try =
         doctor->time_left_ms ? (change_list){0} : changes_to_try_on(arena, doctor, driver).specific;
-    return to_try.count ? text_format(arena, " It ran %s, and could not be tried otherwise.",
-                                      describe_values(arena, doctor, to_try))
-                        : "";
+    return to_try.count
+               ? text_format(arena, " It ran %s, and could not be tried with other values.",
+                             describe_values(arena, doctor, to_try))
+               : "";
 }
