@@ -12,6 +12,8 @@ def shadowed_loader(m):
     other = m.write("cuda/libOpenCL.so.1", m.built("mock").read_bytes())
     m.environment["LD_LIBRARY_PATH"] = [other.parent, m.library.parent]
     problem = the_problem(m, "shadowed-loader", f"order: {other}, {m.library} (clshim)")
+    # This loader takes no layer, and enabling does not override LD_LIBRARY_PATH.
+    assert "clshim-enable" not in problem["fix"], problem
     same(m.run("clshim-run", m.program("clshim-list"), "--doctor").lines[0][:11], "No problems")
     the_problem(m, "shadowed-loader", f"{m.layer} is registered, but", OPENCL_LAYERS=m.layer)
     follow(m, problem)
@@ -56,5 +58,6 @@ def whether_a_loader_takes_the_layer_is_tried(m):
     m.write(m.home / "clshim.lay", str(m.layer))
     if m.run("client", "without-layer", "list").devices[0] != "other":
         obey(m, the_problem(m, "shadowed-loader", "that loader ignores it", "Tried")["fix"])
-    the_remark(m, "shadowed-loader", f"{m.layer} applies the rules")
+    words = f"{m.layer} applies the rules", "`env` lines do not reach", "clshim-enable on"
+    the_remark(m, "shadowed-loader", *words)
     same(m.devices(), ["other", "good"])

@@ -78,17 +78,45 @@ static bool would_take_registered_layer(struct arena *arena, const struct listin
     return taken;
 }
 
-/* Returns the advice for a loader that a change to LD_LIBRARY_PATH cannot override. */
-static const char *advice_for_fixed_loader(struct arena *arena, const struct listing *listing,
-                                           const char *loader, const char *program)
+/* `clshim-enable on` does not replace a loader that is found before the system's folders. It
+ * reaches such a loader only through the layer, so it is added to the advice only if that works. */
+static const char *with_advice_on_layer(struct arena *arena, const struct listing *listing,
+                                        const char *loader, const char *advice)
 {
-    const char *advice = os_loader_advice(arena, listing->startup.library_path, program);
     if (registered_layer(arena, listing) || !would_take_registered_layer(arena, listing, loader))
         return advice;
     return text_format(arena,
                        "%s Or install clshim for every user and run `sudo clshim-enable on`, which "
                        "registers the layer. Tried: that loader takes a registered layer.",
                        advice);
+}
+
+/* Returns the advice for a loader that a change to LD_LIBRARY_PATH cannot override. */
+static const char *advice_for_fixed_loader(struct arena *arena, const struct listing *listing,
+                                           const char *loader, const char *program)
+{
+    return with_advice_on_layer(arena, listing, loader,
+                                os_loader_advice(arena, listing->startup.library_path, program));
+}
+
+/* On Linux, `clshim-enable on` replaces the loader in the system's folders. */
+static const char *with_advice_to_enable(struct arena *arena, const struct listing *listing,
+                                         const char *advice)
+{
+    if (os_is_windows || !listing->startup.library_path)
+        return advice;
+    return text_format(arena, "%s For every user, install clshim and run `sudo clshim-enable on`.",
+                       advice);
+}
+
+static bool is_on_library_path(struct arena *arena, const char *loader)
+{
+    uint64_t its_folder = os_file_info(arena, path_beside(arena, loader, ".")).identity;
+    string_list folders = text_split(arena, os_variable(arena, "LD_LIBRARY_PATH"), ":;");
+    FOR_EACH (folder, folders)
+        if (os_file_info(arena, *folder).identity == its_folder)
+            return true;
+    return false;
 }
 
 /* A preloaded loader comes before the library path, and so does conda's, by its programs' RPATH. */
@@ -109,7 +137,7 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
     if (support == TRIAL_TAKEN) {
         message = text_format(
             arena,
-            "%s Under that loader, %s applies the rules, but cannot leave a broken driver out.",
+            "%s Under that loader, %s applies the rules, but cannot leave a broken driver out, and the config's `env` lines do not reach the program.",
             message, layer);
     } else if (support != TRIAL_IGNORED) {
         message = text_format(
@@ -178,12 +206,17 @@ static const char *check_loader_name(struct arena *arena, struct listing *listin
         if (!is_linked_name)
             return NULL;
         add_finding(arena, listing, PROBLEM_SHADOWED_LOADER,
-                    text_format(arena, "%s finds no %s at all.", who, name), fix);
+                    text_format(arena, "%s finds no %s at all.", who, name),
+                    with_advice_to_enable(arena, listing, fix));
         return "";
     }
     const char *loader = copies.items[0];
     if (precedes_library_path(arena, loader))
         fix = advice_for_fixed_loader(arena, listing, loader, "PROGRAM");
+    else if (is_on_library_path(arena, loader))
+        fix = with_advice_on_layer(arena, listing, loader, fix);
+    else
+        fix = with_advice_to_enable(arena, listing, fix);
     report_other_loader(arena, listing, loader,
                         text_format(arena, "%s gets another %s than clshim's. In search order: %s.",
                                     who, name, text_join(arena, described, ", ")),
@@ -222,7 +255,7 @@ static void try_remaining_loaders(struct arena *arena, struct listing *listing,
         if (support == TRIAL_TAKEN)
             add_harmless_finding(
                 arena, listing, PROBLEM_SHADOWED_LOADER, message,
-                "Nothing needs to be done: programs that use it follow the rules.");
+                "Nothing needs to be done: programs that use it follow the rules. The config's `env` lines reach them only under clshim-run.");
         else
             add_harmless_finding(
                 arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message,

@@ -123,6 +123,6 @@ const char *os_loader_advice(struct arena *arena, const char *library_path, cons
     const char *folder = os_real_path(arena, path_beside(arena, library_path, "."));
     return text_format(
         arena,
-        "Start the program as `%s PROGRAM`, or run `export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}`. For every user, install clshim and run `sudo clshim-enable on`.",
+        "Start the program as `%s PROGRAM`, or run `export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}`.",
         run, shell_word(arena, folder));
 }
