@@ -37,7 +37,7 @@ LAYER_OBJECTS := $(call objects,src/layer/*.c $(patsubst %,src/entry/%.c,context
 TOOL_OBJECTS := $(call objects,tools/system/*.c tools/system/$(OS)/tool.c)
 LIST_OBJECTS := $(call objects,tools/common/*.c tools/list/*.c tools/doctor/*.c tools/doctor/checks/*.c $(patsubst %,tools/system/$(OS)/%.c,distribution doctor_support gpu_access host_identity linker))
 SET_OBJECTS := $(call objects,tools/common/*.c tools/set/*.c tools/set/$(OS)/*.c tools/system/$(OS)/linker.c tools/system/$(OS)/file_update.c tools/system/$(OS)/terminal.c)
-PROBE_OBJECTS := $(call objects,tools/helper/*.c tools/common/describe.c tools/common/other_loaders.c tools/system/$(OS)/probe_process.c tools/helper/$(OS)/witness.c)
+PROBE_OBJECTS := $(call objects,tools/clshim-probe/*.c tools/common/properties.c tools/common/other_loaders.c tools/system/$(OS)/probe_process.c tools/clshim-probe/$(OS)/layer_check.c)
 
 .DELETE_ON_ERROR:
 .SECONDARY:

@@ -77,7 +77,7 @@ bench:
 	tests/bench/run.py --build $(BUILD) $(PEERS:%=--peer %) $(BENCH)
 
 C_SOURCES := $(shell find src tools tests examples -name '*.c')
-WINDOWS_SOURCES := $(filter src/os/windows/% tools/system/windows/% tools/helper/windows/% tools/run/windows/% tools/set/windows/% tools/enable/% tests/windows/%,$(C_SOURCES))
+WINDOWS_SOURCES := $(filter src/os/windows/% tools/system/windows/% tools/clshim-probe/windows/% tools/run/windows/% tools/set/windows/% tools/enable/% tests/windows/%,$(C_SOURCES))
 SCRIPTS = $(shell grep -rlE '^\#!/bin/(ba)?sh' .ci scripts packaging tools) packaging/completion.bash
 
 # Tidies the sources that this BUILD compiles; on Windows, only those that Linux does not.

@@ -15,7 +15,7 @@ LAYERS = [
     ["src/view"],
     ["src/entry", "tools/system"],
     ["src/layer", "tools/common"],
-    ["tools/doctor", "tools/enable", "tools/helper", "tools/run", "tools/set"],
+    ["tools/doctor", "tools/enable", "tools/clshim-probe", "tools/run", "tools/set"],
     ["tools/list"],
 ]
 # The library hands out its public functions' addresses; only the helper has its own getenv.

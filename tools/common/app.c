@@ -82,7 +82,7 @@ struct settings settings_for(struct arena *arena, const char *name)
     return configure_for(arena, name, LEAVE_ENV);
 }
 
-struct settings adopt_settings_of(struct arena *arena, const char *name)
+struct settings apply_settings_of(struct arena *arena, const char *name)
 {
     return configure_for(arena, name, SET_ENV);
 }

@@ -8,7 +8,7 @@
 struct settings settings_for(struct arena *arena, const char *name);
 /* Like settings_for, and also sets the settings' `env` variables in this process, for the drivers
  * that the tool then starts. */
-struct settings adopt_settings_of(struct arena *arena, const char *name);
+struct settings apply_settings_of(struct arena *arena, const char *name);
 /* Returns the program that --app NAME stands for. */
 struct program program_named(struct arena *arena, const char *name);
 

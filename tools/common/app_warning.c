@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 #include "common/app.h"
-#include "common/own_loader.h"
+#include "common/bundled_loader.h"
 #include "os/system.h"
 
 #include <string.h>
@@ -35,7 +35,7 @@ static const char *warning_for(struct arena *arena, const char *name)
                                : "reaches a program only if the script starts that without exec",
                            HOW_TO_LEARN_NAME);
     struct program program = program_named(arena, name);
-    const char *loader = own_loader_of(arena, &program);
+    const char *loader = bundled_loader_of(arena, &program);
     if (!loader)
         return NULL;
     return text_format(

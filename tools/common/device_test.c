@@ -1,9 +1,9 @@
 #include "common/device_test.h"
 
 #include "common/progress.h"
-#include "common/survey.h"
-#include "system/tool.h"
+#include "common/tool_startup.h"
 #include "policy/explain.h"
+#include "system/tool.h"
 
 #include <string.h>
 

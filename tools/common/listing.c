@@ -17,18 +17,18 @@ static const char *const status_words[DRIVER_STATUS_COUNT] = {
     [DRIVER_HUNG] = "hung",
 };
 
-struct summary driver_summary(struct arena *arena, const struct listing *listing,
-                              const struct driver *driver)
+struct driver_summary driver_summary(struct arena *arena, const struct listing *listing,
+                                     const struct driver *driver)
 {
     FOR_EACH (ranked_platform, listing->startup.ranking.platforms)
         if (ranked_platform->driver == driver)
-            return (struct summary){status_words[DRIVER_WORKS], "", true};
+            return (struct driver_summary){status_words[DRIVER_WORKS], "", true};
     FOR_EACH (ranked, listing->startup.ranking.hidden)
         if (ranked->candidate.driver == driver)
-            return (struct summary){
+            return (struct driver_summary){
                 status_words[ranked->other_build ? DRIVER_OTHER_BUILD : DRIVER_EXCLUDED],
                 explain_rank(arena, ranked, &listing->startup.settings.rules), false};
-    return (struct summary){status_words[driver->facts.status], driver->facts.reason, false};
+    return (struct driver_summary){status_words[driver->facts.status], driver->facts.reason, false};
 }
 
 const char *driver_sources(struct arena *arena, const struct driver *driver)

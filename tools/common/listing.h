@@ -2,9 +2,9 @@
  * doctor share. */
 #pragma once
 
-#include "startup/state.h"
 #include "policy/explain.h"
 #include "policy/unique.h"
+#include "startup/state.h"
 
 struct listing {
     struct startup startup;
@@ -16,13 +16,13 @@ typedef LIST(const struct driver *) driver_order;
 
 /* The state of a driver: a status word for scripts, a reason for people, and whether programs get a
  * platform from it. */
-struct summary {
+struct driver_summary {
     const char *status, *reason;
     bool shown;
 };
 
-struct summary driver_summary(struct arena *arena, const struct listing *listing,
-                              const struct driver *driver);
+struct driver_summary driver_summary(struct arena *arena, const struct listing *listing,
+                                     const struct driver *driver);
 /* Whether the driver crashed, hung or could not be used. To have no platform is not a fault. */
 bool driver_has_fault(const struct driver *driver);
 /* Whether the tool gave up on a hung driver for which a program would go on waiting. */

@@ -56,28 +56,29 @@ string_list find_other_loaders(struct arena *arena)
     return loaders;
 }
 
-enum layer_trial try_layer_under(struct arena *arena, const struct prober *prober,
-                                 const char *loader)
+enum layer_support try_layer_under(struct arena *arena, const struct prober *prober,
+                                   const char *loader)
 {
     if (!prober->helper)
-        return TRIAL_FAILED;
+        return SUPPORT_UNKNOWN;
     struct probe probe =
         probe_start(arena, prober, TASK_FIND_LAYER, (string_list){&loader, .count = 1});
     while (!probe_advance(arena, prober, &probe))
         os_children_wait(&probe.child, 1);
     if (probe.outcome != PROBE_ANSWERED || !probe.reply.body.size)
-        return TRIAL_FAILED;
-    return (enum layer_trial)probe.reply.body.bytes[0];
+        return SUPPORT_UNKNOWN;
+    return (enum layer_support)probe.reply.body.bytes[0];
 }
 
-const char *describe_layer_trial(struct arena *arena, const char *loader, enum layer_trial support)
+const char *describe_layer_support(struct arena *arena, const char *loader,
+                                   enum layer_support support)
 {
     const char *outcome = "did not open, crashed or took too long, so the layer could not be tried";
-    if (support == TRIAL_TAKEN)
+    if (support == SUPPORT_TAKES_LAYER)
         outcome = "takes the layer";
-    else if (support == TRIAL_IGNORED)
+    else if (support == SUPPORT_IGNORES_LAYER)
         outcome = "ignores the layer";
-    else if (support == TRIAL_NO_PLATFORM)
+    else if (support == SUPPORT_NO_PLATFORM)
         outcome = "has no platform, so the layer could not be tried";
     return text_format(arena, "%s %s.", text_printable(arena, loader), outcome);
 }

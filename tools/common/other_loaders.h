@@ -8,11 +8,11 @@
  * byte, which holds an enum layer_support. */
 #define TASK_FIND_LAYER "--find-layer"
 
-enum layer_trial {
-    TRIAL_TAKEN,
-    TRIAL_IGNORED,
-    TRIAL_NO_PLATFORM, /* inconclusive: ocl-icd loads no layer without a driver */
-    TRIAL_FAILED,      /* the loader did not open, crashed or took too long */
+enum layer_support {
+    SUPPORT_TAKES_LAYER,
+    SUPPORT_IGNORES_LAYER,
+    SUPPORT_NO_PLATFORM, /* inconclusive: ocl-icd loads no layer without a driver */
+    SUPPORT_UNKNOWN,     /* the loader did not open, crashed or took too long */
 };
 
 /* Whether the file is clshim's library or its layer. This searches the file's bytes, because
@@ -24,8 +24,9 @@ bool is_clshim_file(struct arena *arena, const char *path);
 string_list find_other_loaders(struct arena *arena);
 
 /* Opens the loader in a child process, and asks whether clshim answers through it. */
-enum layer_trial try_layer_under(struct arena *arena, const struct prober *prober,
-                                 const char *loader);
+enum layer_support try_layer_under(struct arena *arena, const struct prober *prober,
+                                   const char *loader);
 
 /* Returns one sentence, which names the loader. */
-const char *describe_layer_trial(struct arena *arena, const char *loader, enum layer_trial support);
+const char *describe_layer_support(struct arena *arena, const char *loader,
+                                   enum layer_support support);

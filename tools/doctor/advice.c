@@ -1,11 +1,11 @@
 #include "doctor/advice.h"
 
 #include "base/pattern.h"
-#include "common/messages.h"
-#include "system/doctor_support.h"
-#include "os/store.h"
+#include "common/driver_output.h"
 #include "os/process.h"
+#include "os/store.h"
 #include "os/system.h"
+#include "system/doctor_support.h"
 
 #include <string.h>
 
@@ -52,7 +52,7 @@ const char *quote_driver_output(struct arena *arena, const struct startup *start
                                 const struct driver *driver)
 {
     struct buffer quote = {0};
-    const char *line = driver_messages(arena, startup, driver);
+    const char *line = driver_output(arena, startup, driver);
     for (size_t length; (length = strcspn(line, "\n")); line += length + (line[length] != '\0'))
         buffer_format(arena, &quote, "%s\"%.*s\"", quote.size ? " / " : "", (int)length, line);
     return quote.size ? text_format(arena, " It printed: %s.", quote.bytes) : "";

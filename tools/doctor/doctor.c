@@ -1,6 +1,6 @@
 #include "doctor/doctor.h"
 
-#include "common/slips.h"
+#include "common/config_check.h"
 #include "doctor/checks.h"
 #include "doctor/missing_gpus.h"
 
@@ -26,7 +26,7 @@ static void run_checks(struct arena *arena, struct doctor *doctor)
 
 void diagnose_startup(struct arena *arena, struct listing *listing)
 {
-    find_slips(arena, &listing->startup);
+    check_config(arena, &listing->startup);
     run_checks(arena, &(struct doctor){listing, .current = &listing->startup});
 }
 

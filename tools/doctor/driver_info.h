@@ -2,8 +2,8 @@
  * string is NULL where it does not apply, and PCI device ids are patterns for four hex digits. */
 #pragma once
 
-#include "system/doctor_support.h"
 #include "policy/known.h"
+#include "system/doctor_support.h"
 
 struct package {
     const char *distribution, *name;

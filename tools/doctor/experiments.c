@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 #include "common/progress.h"
-#include "common/survey.h"
+#include "common/tool_startup.h"
 #include "discovery/discover.h"
 #include "os/system.h"
 #include "startup/startup.h"

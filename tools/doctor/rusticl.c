@@ -1,8 +1,8 @@
 #include "doctor/rusticl.h"
 
 #include "base/pattern.h"
-#include "doctor/missing_gpus.h"
 #include "doctor/installed_drivers.h"
+#include "doctor/missing_gpus.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* clshim-list's output for programs. Keys may be added; none is ever renamed or removed. */
 #include "list/json_output.h"
 
-#include "common/messages.h"
+#include "common/driver_output.h"
 #include "list/setting_states.h"
 
 static void add_details(struct json *json, detail_list details)
@@ -86,7 +86,7 @@ void json_driver_summary(struct json *json, const struct listing *listing,
                          const struct driver *driver)
 {
     struct arena *arena = json->arena;
-    struct summary summary = driver_summary(arena, listing, driver);
+    struct driver_summary summary = driver_summary(arena, listing, driver);
     json_text(json, "name", driver_label(arena, driver));
     json_text(json, "library", driver->registrations.items[0].library);
     json_text(json, "path", driver->located ? driver->real_path : NULL);
@@ -181,7 +181,7 @@ void print_json(const struct page *page)
         json_open(&json, NULL, "{");
         json_driver_summary(&json, listing, *entry);
         if (page->verbose)
-            json_text(&json, "messages", driver_messages(page->arena, &listing->startup, *entry));
+            json_text(&json, "messages", driver_output(page->arena, &listing->startup, *entry));
         json_close(&json, "}");
     }
     json_close(&json, "]");

@@ -5,8 +5,8 @@
 #include "list/output.h"
 #include "common/app.h"
 #include "common/app_warning.h"
-#include "common/slips.h"
-#include "common/survey.h"
+#include "common/config_check.h"
+#include "common/tool_startup.h"
 #include "startup/logging.h"
 #include "os/process.h"
 #include "common/rule_options.h"
@@ -111,7 +111,7 @@ static struct page page_for(struct arena *arena, const struct listing *listing)
 static int show_settings(struct arena *arena, const struct options *options)
 {
     struct listing listing = {.startup.settings = settings_for(arena, options->app)};
-    find_slips(arena, &listing.startup);
+    check_config(arena, &listing.startup);
     log_problems(arena, &listing.startup.settings.log, listing.startup.settings.problems);
     warn_of_app(arena, &listing.startup.settings, options->app);
     struct page page = page_for(arena, &listing);
@@ -124,7 +124,7 @@ static int list(struct arena *arena, const struct options *options)
     struct listing listing = {.app = options->app};
     struct startup *startup = &listing.startup;
     bool examines = options->doctor || options->report;
-    survey(arena, startup, options->app, !examines);
+    tool_startup(arena, startup, options->app, !examines);
     name_errors(arena, startup->drivers);
     warn_of_app(arena, &startup->settings, options->app);
 

@@ -1,6 +1,6 @@
 #include "list/properties.h"
 
-#include "common/survey.h"
+#include "common/tool_startup.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The properties of the visible platforms and devices. */
 #pragma once
 
-#include "common/describe.h"
+#include "common/properties.h"
 #include "common/listing.h"
 
 typedef LIST(struct detail) detail_list;

@@ -1,8 +1,8 @@
 /* clshim-list --report: all that tests/replay needs to stand in for this machine.
  * Keys may be added. Any other change takes a new format number, and the old ones still replay. */
 #include "base/version.h"
-#include "common/messages.h"
-#include "common/survey.h"
+#include "common/driver_output.h"
+#include "common/tool_startup.h"
 #include "list/json_output.h"
 #include "system/doctor_support.h"
 #include "system/host_identity.h"
@@ -181,7 +181,7 @@ static void add_driver(struct json *json, const struct listing *listing,
                 driver->listed_position == SIZE_MAX ? 0 : (int64_t)driver->listed_position + 1);
     json_flag(json, "programs_own", driver->programs_own);
     add_answers(json, listing, &testimony->heard);
-    json_text(json, "messages", driver_messages(json->arena, &listing->startup, &testimony->heard));
+    json_text(json, "messages", driver_output(json->arena, &listing->startup, &testimony->heard));
     json_close(json, "}");
 }
 

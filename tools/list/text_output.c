@@ -1,7 +1,7 @@
 /* clshim-list's output for people. Every cell passes through text_printable. */
 #include "list/output.h"
 
-#include "common/messages.h"
+#include "common/driver_output.h"
 #include "list/driver_labels.h"
 #include "list/setting_states.h"
 #include "list/variables.h"
@@ -171,7 +171,7 @@ static void print_messages(const struct page *page, driver_order drivers)
     struct arena *arena = page->arena;
     row_list rows = {0};
     FOR_EACH (entry, drivers) {
-        char *line = text_copy(arena, driver_messages(arena, &page->listing->startup, *entry));
+        char *line = text_copy(arena, driver_output(arena, &page->listing->startup, *entry));
         for (line = strtok(line, "\n"); line; line = strtok(NULL, "\n"))
             *LIST_ADD(arena, rows) = (struct row){
                 .cells = {distinct_label(arena, &page->listing->startup.drivers, *entry), line}};

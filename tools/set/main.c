@@ -3,8 +3,8 @@
 #include "base/version.h"
 #include "common/app.h"
 #include "common/app_warning.h"
-#include "common/slips.h"
-#include "common/survey.h"
+#include "common/config_check.h"
+#include "common/tool_startup.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "system/options.h"
@@ -256,7 +256,7 @@ static const char *first_device(struct arena *arena, const struct startup *start
 
 static int print_first_device(struct arena *arena, struct startup *startup, const char *app)
 {
-    find_slips(arena, startup);
+    check_config(arena, startup);
     log_problems(arena, &startup->settings.log, startup->settings.problems);
     const char *doubt = app_warning(arena, app);
     if (doubt)
@@ -277,7 +277,7 @@ static int set_key(struct arena *arena, const struct request *request)
     if (status != EXIT_SUCCESS)
         return status;
     struct startup startup;
-    survey(arena, &startup, request->setting.app, true);
+    tool_startup(arena, &startup, request->setting.app, true);
     return print_first_device(arena, &startup, request->setting.app);
 }
 
@@ -285,7 +285,7 @@ static int set_preference(struct arena *arena, struct request *request)
 {
     struct setting *setting = &request->setting;
     struct startup startup;
-    survey(arena, &startup, setting->app, true);
+    tool_startup(arena, &startup, setting->app, true);
     choice_list choices = find_choices(arena, &startup);
     if (!choices.count)
         return fail(arena, "there is no device to choose; clshim-list --doctor says why");

@@ -1,8 +1,8 @@
 /* Reports drivers that work alone, but not together in one process. */
 #include "doctor/checks.h"
 
+#include "common/tool_startup.h"
 #include "doctor/advice.h"
-#include "common/survey.h"
 
 /* Probes the drivers in one process. Returns what went wrong, or NULL. */
 static const char *failure_together(struct arena *arena, const struct listing *listing,

@@ -1,11 +1,11 @@
 /* Reports what is wrong with a single driver: it fails, or it is registered or installed twice. */
 #include "doctor/checks.h"
 
-#include "doctor/advice.h"
 #include "base/pattern.h"
+#include "doctor/advice.h"
 #include "doctor/checks/variables.h"
-#include "system/doctor_support.h"
 #include "os/files.h"
+#include "system/doctor_support.h"
 
 #include <string.h>
 

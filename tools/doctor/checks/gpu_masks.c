@@ -4,8 +4,8 @@
 
 #include "doctor/advice.h"
 #include "doctor/checks.h"
-#include "doctor/missing_gpus.h"
 #include "doctor/fixes.h"
+#include "doctor/missing_gpus.h"
 
 /* The most numbers to try in a mask. They follow the driver's own order of its GPUs and their
  * partitions. */

@@ -4,11 +4,11 @@
 #include "doctor/advice.h"
 #include "doctor/checks/gpu_masks.h"
 #include "doctor/checks/variables.h"
-#include "doctor/rusticl.h"
-#include "doctor/missing_gpus.h"
-#include "doctor/gpu_advice.h"
 #include "doctor/fixes.h"
+#include "doctor/gpu_advice.h"
 #include "doctor/installed_drivers.h"
+#include "doctor/missing_gpus.h"
+#include "doctor/rusticl.h"
 
 static bool has_gpu(missing_gpu_list list, const struct gpu *gpu)
 {

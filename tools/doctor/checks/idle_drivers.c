@@ -3,10 +3,10 @@
 #include "doctor/checks.h"
 
 #include "doctor/advice.h"
-#include "doctor/rusticl.h"
 #include "doctor/checks/variables.h"
-#include "doctor/missing_gpus.h"
 #include "doctor/fixes.h"
+#include "doctor/missing_gpus.h"
+#include "doctor/rusticl.h"
 
 #define NOTHING_TO_DO "Nothing needs to be done."
 

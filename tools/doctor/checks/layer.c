@@ -2,7 +2,7 @@
  * Linux, loader.c tries the layer. */
 #include "doctor/checks.h"
 
-#include "common/proof.h"
+#include "common/layer_check.h"
 #include "os/system.h"
 
 void check_layer(struct arena *arena, struct doctor *doctor)
@@ -12,14 +12,14 @@ void check_layer(struct arena *arena, struct doctor *doctor)
     FOR_EACH (layer, layers) {
         if (!is_clshim_layer(*layer))
             continue;
-        struct proof proof = prove_layer(arena, *layer);
-        if (proof.state == LAYER_IN_EFFECT)
+        struct layer_check check = run_layer_check(arena, *layer);
+        if (check.state == LAYER_IN_EFFECT)
             continue;
         const char *message = text_format(
-            arena, "The layer %s is registered, but not in effect: %s.", *layer, proof.why);
-        if (proof.state == LAYER_SWITCHED_OFF)
-            add_harmless_finding(arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message, proof.fix);
+            arena, "The layer %s is registered, but not in effect: %s.", *layer, check.why);
+        if (check.state == LAYER_SWITCHED_OFF)
+            add_harmless_finding(arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message, check.fix);
         else
-            add_finding(arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message, proof.fix);
+            add_finding(arena, listing, PROBLEM_LAYER_NOT_IN_EFFECT, message, check.fix);
     }
 }

@@ -3,8 +3,8 @@
 #include "doctor/checks.h"
 
 #include "common/app.h"
+#include "common/bundled_loader.h"
 #include "common/other_loaders.h"
-#include "common/own_loader.h"
 #include "doctor/installed_drivers.h"
 #include "os/child.h"
 #include "os/files.h"
@@ -36,9 +36,9 @@ static bool takes_layer_after(struct arena *arena, const struct listing *listing
     const char *old = os_variable(arena, change.name);
     struct change undo = {change.name, old ? text_copy(arena, old) : NULL};
     os_change_variable(arena, change);
-    enum layer_trial support = try_layer_under(arena, &listing->startup.prober, loader);
+    enum layer_support support = try_layer_under(arena, &listing->startup.prober, loader);
     os_change_variable(arena, undo);
-    return support == TRIAL_TAKEN;
+    return support == SUPPORT_TAKES_LAYER;
 }
 
 /* Some loaders find layers only through OPENCL_LAYERS. Returns the advice to set that, or NULL if
@@ -132,14 +132,14 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
                                 const char *message, const char *fix)
 {
     const char *layer = registered_layer(arena, listing);
-    enum layer_trial support =
-        layer ? try_layer_under(arena, &listing->startup.prober, loader) : TRIAL_IGNORED;
-    if (support == TRIAL_TAKEN) {
+    enum layer_support support =
+        layer ? try_layer_under(arena, &listing->startup.prober, loader) : SUPPORT_IGNORES_LAYER;
+    if (support == SUPPORT_TAKES_LAYER) {
         message = text_format(
             arena,
             "%s Under that loader, %s applies the rules, but cannot leave a broken driver out, and the config's `env` lines do not reach the program.",
             message, layer);
-    } else if (support != TRIAL_IGNORED) {
+    } else if (support != SUPPORT_IGNORES_LAYER) {
         message = text_format(
             arena, "%s The layer %s is registered, but could not be tried under that loader.",
             message, layer);
@@ -149,7 +149,7 @@ static void report_other_loader(struct arena *arena, struct listing *listing, co
         const char *by_variable = advice_to_name_layer(arena, listing, loader, layer);
         fix = by_variable ? text_format(arena, "%s Or: %s", by_variable, fix) : fix;
     }
-    if (support == TRIAL_TAKEN)
+    if (support == SUPPORT_TAKES_LAYER)
         add_harmless_finding(arena, listing, PROBLEM_SHADOWED_LOADER, message, fix);
     else
         add_finding(arena, listing, PROBLEM_SHADOWED_LOADER, message, fix);
@@ -228,7 +228,7 @@ static const char *check_loader_name(struct arena *arena, struct listing *listin
 static const char *check_bundled_loader(struct arena *arena, struct listing *listing)
 {
     struct program program = program_named(arena, listing->app);
-    const char *loader = own_loader_of(arena, &program);
+    const char *loader = bundled_loader_of(arena, &program);
     if (loader)
         report_other_loader(arena, listing, loader,
                             text_format(arena, "%s brings its own loader, %s, which is not clshim.",
@@ -249,10 +249,10 @@ static void try_remaining_loaders(struct arena *arena, struct listing *listing,
     FOR_EACH (loader, loaders) {
         if (!add_new_library(arena, &seen, *loader))
             continue;
-        enum layer_trial support = try_layer_under(arena, &listing->startup.prober, *loader);
+        enum layer_support support = try_layer_under(arena, &listing->startup.prober, *loader);
         const char *message = text_format(arena, "Another loader is installed: %s",
-                                          describe_layer_trial(arena, *loader, support));
-        if (support == TRIAL_TAKEN)
+                                          describe_layer_support(arena, *loader, support));
+        if (support == SUPPORT_TAKES_LAYER)
             add_harmless_finding(
                 arena, listing, PROBLEM_SHADOWED_LOADER, message,
                 "Nothing needs to be done: programs that use it follow the rules. The config's `env` lines reach them only under clshim-run.");

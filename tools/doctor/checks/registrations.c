@@ -4,10 +4,10 @@
 
 #include "discovery/discover.h"
 #include "discovery/icd_file.h"
-#include "doctor/missing_gpus.h"
 #include "doctor/checks/variables.h"
 #include "doctor/fixes.h"
 #include "doctor/installed_drivers.h"
+#include "doctor/missing_gpus.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/process.h"

@@ -3,8 +3,8 @@
 
 #include "doctor/advice.h"
 #include "doctor/driver_info.h"
-#include "doctor/rusticl.h"
 #include "doctor/fixes.h"
+#include "doctor/rusticl.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "policy/explain.h"

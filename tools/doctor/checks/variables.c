@@ -4,8 +4,8 @@
 #include "base/pattern.h"
 #include "doctor/advice.h"
 #include "doctor/checks.h"
-#include "doctor/missing_gpus.h"
 #include "doctor/fixes.h"
+#include "doctor/missing_gpus.h"
 #include "os/files.h"
 #include "os/process.h"
 

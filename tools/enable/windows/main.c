@@ -78,7 +78,7 @@ static void prove_registered(struct arena *arena, enum scope scope, registration
     registration_list registered = registered_layers(arena, scope, own);
     FOR_EACH (layer, own)
         if (is_present(arena, layer) && holds(registered, layer))
-            layer->proof = prove_layer(arena, layer->path);
+            layer->check = run_layer_check(arena, layer->path);
 }
 
 /* Prints the state. True if this copy is wholly in effect. */
@@ -88,17 +88,17 @@ static bool report(struct arena *arena, enum scope scope, registration_list own,
     struct buffer text = {0};
     bool on = true;
     FOR_EACH (layer, own) {
-        const struct proof *proof = &layer->proof;
-        bool works = proof->state == LAYER_IN_EFFECT;
+        const struct layer_check *check = &layer->check;
+        bool works = check->state == LAYER_IN_EFFECT;
         buffer_format(arena, &text, "%s: %s%u-bit programs %s %s%s\n", works ? "on" : "off",
                       scope == FOR_USER ? "your " : "", layer->bits, works ? "get" : "do not get",
                       text_printable(arena, layer->path),
                       is_present(arena, layer) ? "" : ", which is missing");
-        if (proof->why)
-            buffer_format(arena, &text, "  It is registered, but %s.\n  %s\n", proof->why,
-                          proof->fix);
+        if (check->why)
+            buffer_format(arena, &text, "  It is registered, but %s.\n  %s\n", check->why,
+                          check->fix);
         if (works && with_change)
-            describe_change(arena, &text, &layer->before, proof,
+            describe_change(arena, &text, &layer->before, check,
                             scope == FOR_USER ? "" : " --system");
         on &= works;
     }
@@ -167,13 +167,13 @@ static const char *obstacle(struct arena *arena, enum scope scope, const char *f
 /* It must not stay on where it leaves programs worse off than they were. */
 static const char *harm_of(struct arena *arena, const struct layer_registration *layer)
 {
-    const struct proof *proof = &layer->proof;
-    if (proof->state == LAYER_BLOCKED)
-        return text_format(arena, "%s was not turned on, because %s. %s", layer->path, proof->why,
-                           proof->fix);
-    if (proof->failure && !layer->before.failure)
+    const struct layer_check *check = &layer->check;
+    if (check->state == LAYER_BLOCKED)
+        return text_format(arena, "%s was not turned on, because %s. %s", layer->path, check->why,
+                           check->fix);
+    if (check->failure && !layer->before.failure)
         return text_format(arena, "%s was not turned on, because with it a program %s", layer->path,
-                           proof->failure);
+                           check->failure);
     return NULL;
 }
 
@@ -185,7 +185,7 @@ static const char *turn_on(struct arena *arena, enum scope scope, const char *fo
         return error;
     registration_list before = registered_layers(arena, scope, own), wanted = {0};
     FOR_EACH (layer, own) {
-        layer->before = prove_layer(arena, layer->path);
+        layer->before = run_layer_check(arena, layer->path);
         *LIST_ADD(arena, wanted) = *layer;
     }
     /* A 32-bit copy has nothing to put in the place of a 64-bit one. */

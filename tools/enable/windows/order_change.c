@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-static const char *order_text(struct arena *arena, const struct proof *proof)
+static const char *order_text(struct arena *arena, const struct layer_check *check)
 {
     struct buffer text = {0};
-    for (size_t i = 0; i < proof->platforms.count; i++)
-        buffer_format(arena, &text, "    %zu  %s\n", i, proof->platforms.items[i]);
-    if (proof->failure)
-        buffer_format(arena, &text, "    a program %s\n", proof->failure);
+    for (size_t i = 0; i < check->platforms.count; i++)
+        buffer_format(arena, &text, "    %zu  %s\n", i, check->platforms.items[i]);
+    if (check->failure)
+        buffer_format(arena, &text, "    a program %s\n", check->failure);
     return text.size ? text.bytes : "    no platform\n";
 }
 
-void describe_change(struct arena *arena, struct buffer *text, const struct proof *before,
-                     const struct proof *after, const char *set_option)
+void describe_change(struct arena *arena, struct buffer *text, const struct layer_check *before,
+                     const struct layer_check *after, const char *set_option)
 {
     const char *old = order_text(arena, before), *new = order_text(arena, after);
     if (strcmp(old, new) == 0)

@@ -1,7 +1,7 @@
 /* The places where a layer is named to the system's loader. */
 #pragma once
 
-#include "common/proof.h"
+#include "common/layer_check.h"
 
 enum scope {
     FOR_MACHINE, /* the Layers key of each width */
@@ -11,8 +11,8 @@ enum scope {
 struct layer_registration {
     const char *path;
     unsigned bits;
-    bool is_ours;               /* it belongs to the copy of clshim that this tool is part of */
-    struct proof before, proof; /* of our own layers, once they are made */
+    bool is_ours; /* it belongs to the copy of clshim that this tool is part of */
+    struct layer_check before, check; /* of our own layers, once they are made */
 };
 
 typedef LIST(struct layer_registration) registration_list;

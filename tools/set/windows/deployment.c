@@ -21,7 +21,7 @@ const char *missing_deployment(struct arena *arena, const struct startup *startu
     if (!startup->settings.layer)
         return text_format(arena, "%s gets %s, and the setting `layer` turns clshim's layer off.",
                            who, loader);
-    if (try_layer_under(arena, &startup->prober, loader) != TRIAL_TAKEN)
+    if (try_layer_under(arena, &startup->prober, loader) != SUPPORT_TAKES_LAYER)
         return text_format(arena, "%s gets %s, under which clshim's layer did not answer. %s", who,
                            loader, advice);
     if (startup->settings.env.count)

@@ -5,11 +5,11 @@
 
 /* The option for `clshim-enable status`. The library argument is then the layer, and the reply is
  * plain text with no frames. */
-#define TASK_LAYER_REACH "--layer-reach"
+#define TASK_LAYER_SUPPORT "--layer-support"
 
 /* Opens the loader in this process, which is the child that try_layer_under starts. */
-enum layer_trial find_layer_under(struct arena *arena, const char *loader_path);
+enum layer_support find_layer_under(struct arena *arena, const char *loader_path);
 
 /* Returns a line for each other loader on the machine, which says whether it takes the layer. The
  * text is never empty. */
-const char *describe_layer_reach(struct arena *arena, const char *layer);
+const char *list_layer_support(struct arena *arena, const char *layer);

@@ -1,4 +1,4 @@
-#include "common/slips.h"
+#include "common/config_check.h"
 
 #include "base/pattern.h"
 #include "base/spelling.h"
@@ -91,7 +91,7 @@ static void find_dropped_lists(struct arena *arena, struct startup *startup)
     }
 }
 
-void find_slips(struct arena *arena, struct startup *startup)
+void check_config(struct arena *arena, struct startup *startup)
 {
     problem_list *problems = &startup->settings.problems;
     if (startup->settings.privilege == SETUID)

@@ -1,9 +1,9 @@
-#include "helper/channel.h"
+#include "clshim-probe/channel.h"
 
 #include "base/hash.h"
 #include "os/child.h"
-#include "system/probe_process.h"
 #include "probe/reply.h"
+#include "system/probe_process.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
-#include "helper/trial.h"
+#include "clshim-probe/test_session.h"
 
-#include "helper/channel.h"
+#include "clshim-probe/channel.h"
 
 #include <stdlib.h>
 #include <string.h>

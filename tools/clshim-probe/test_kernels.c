@@ -1,6 +1,6 @@
-#include "helper/workloads.h"
+#include "clshim-probe/test_kernels.h"
 
-#include "helper/channel.h"
+#include "clshim-probe/channel.h"
 #include "system/probe_process.h"
 
 /* These constants describe the kernels' source below, and must change with it. */

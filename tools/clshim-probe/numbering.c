@@ -1,4 +1,4 @@
-#include "helper/numbering.h"
+#include "clshim-probe/numbering.h"
 
 #include "driver/devices.h"
 #include "os/library.h"

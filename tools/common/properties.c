@@ -1,4 +1,4 @@
-#include "common/describe.h"
+#include "common/properties.h"
 
 #include "api/query.h"
 #include "driver/devices.h"

@@ -1,16 +1,16 @@
 /* The part of common/layer_check.h that runs in clshim-probe. It starts OpenCL as any program
  * would, and reports whether the layer is in effect, and if not, why. */
-#include "common/proof.h"
+#include "common/layer_check.h"
 
 #include "api/query.h"
+#include "clshim-probe/channel.h"
 #include "common/other_loaders.h"
-#include "helper/channel.h"
 #include "os/files.h"
 #include "os/process.h"
+#include "settings/configure.h"
 #include "system/probe_process.h"
 #include "system/windows/code_page.h"
 #include "system/windows/user_layers.h"
-#include "settings/configure.h"
 
 #include <stdlib.h>
 
@@ -56,21 +56,21 @@ static const char *blocking_value(struct arena *arena, const char *layer)
     return found ? from_wide(arena, name) : NULL;
 }
 
-static struct proof not_loaded(const char *why, const char *fix)
+static struct layer_check not_loaded(const char *why, const char *fix)
 {
-    return (struct proof){LAYER_NOT_LOADED, why, .fix = fix};
+    return (struct layer_check){LAYER_NOT_LOADED, why, .fix = fix};
 }
 
-static struct proof why_not_loaded(struct arena *arena, const char *loader, const char *layer)
+static struct layer_check why_not_loaded(struct arena *arena, const char *loader, const char *layer)
 {
     if (!LoadLibraryW(wide_path(arena, layer))) {
         const char *error = error_text(arena, GetLastError());
-        return (struct proof){LAYER_BLOCKED,
-                              text_format(arena, "Windows does not load it: %s", error),
-                              .fix = "Install clshim again, and have Windows allow it."};
+        return (struct layer_check){LAYER_BLOCKED,
+                                    text_format(arena, "Windows does not load it: %s", error),
+                                    .fix = "Install clshim again, and have Windows allow it."};
     }
     if (is_clshim_file(arena, loader))
-        return (struct proof){
+        return (struct layer_check){
             LAYER_SWITCHED_OFF, "the system's OpenCL.dll is clshim itself",
             .fix = "Nothing needs to be done: it applies the rules without a layer."};
     bool is_in_key = list_has(os_system_layers(arena), layer);
@@ -101,7 +101,7 @@ static struct proof why_not_loaded(struct arena *arena, const char *loader, cons
                       "To see why, run a program with OCL_ICD_ENABLE_TRACE set to 1.");
 }
 
-static struct proof why_inactive(struct arena *arena, const char *layer)
+static struct layer_check why_inactive(struct arena *arena, const char *layer)
 {
     struct settings settings = configure(arena, this_program(arena), layer);
     const char *origin = NULL;
@@ -110,12 +110,13 @@ static struct proof why_inactive(struct arena *arena, const char *layer)
             origin = line->origin;
     if (settings.layer || !origin)
         return not_loaded("it is loaded, but calls do not reach it", "Turn the other layers off.");
-    return (struct proof){LAYER_SWITCHED_OFF, text_format(arena, "%s switches it off", origin),
-                          .fix = "To turn it on again, remove that setting."};
+    return (struct layer_check){LAYER_SWITCHED_OFF,
+                                text_format(arena, "%s switches it off", origin),
+                                .fix = "To turn it on again, remove that setting."};
 }
 
-static struct proof check_in_loader(struct arena *arena, const union cl_table *calls,
-                                    const char *loader, const char *layer)
+static struct layer_check check_in_loader(struct arena *arena, const union cl_table *calls,
+                                          const char *loader, const char *layer)
 {
     /* An old loader may load its layers only on the first call. */
     calls->clGetPlatformIDs(0, NULL, &(cl_uint){0});
@@ -123,15 +124,15 @@ static struct proof check_in_loader(struct arena *arena, const union cl_table *c
         return why_not_loaded(arena, loader, layer);
     if (!calls->clGetExtensionFunctionAddress("clSelectDevicesCLSHIM"))
         return why_inactive(arena, layer);
-    return (struct proof){.state = LAYER_IN_EFFECT};
+    return (struct layer_check){.state = LAYER_IN_EFFECT};
 }
 
-static void send_state(struct arena *arena, struct proof proof)
+static void send_state(struct arena *arena, struct layer_check check)
 {
-    send_line(arena, LINE_STATE, text_format(arena, "%d", (int)proof.state));
-    if (proof.why) {
-        send_line(arena, LINE_WHY, proof.why);
-        send_line(arena, LINE_FIX, proof.fix);
+    send_line(arena, LINE_STATE, text_format(arena, "%d", (int)check.state));
+    if (check.why) {
+        send_line(arena, LINE_WHY, check.why);
+        send_line(arena, LINE_FIX, check.fix);
     }
 }
 
@@ -182,7 +183,7 @@ static void check_and_send(struct arena *arena, const char *layer)
     send_order(arena, &calls);
 }
 
-int witness_layer(struct arena *arena, const char *layer)
+int layer_check_main(struct arena *arena, const char *layer)
 {
     if (!helper_begin())
         return EXIT_FAILURE;

@@ -1,20 +1,20 @@
 /* clshim-probe opens a driver in a process of its own, so that a crash does not end the program,
  * and replies as probe/reply.h says. The tools also use it for whatever else may crash. */
-#include "common/describe.h"
-#include "common/messages.h"
-#include "common/proof.h"
+#include "clshim-probe/channel.h"
+#include "clshim-probe/device_test.h"
+#include "clshim-probe/layer_support.h"
+#include "clshim-probe/numbering.h"
+#include "common/driver_output.h"
+#include "common/layer_check.h"
+#include "common/properties.h"
 #include "common/test_protocol.h"
 #include "driver/devices.h"
 #include "os/child.h"
-#include "system/probe_process.h"
 #include "os/process.h"
-#include "system/options.h"
-#include "system/tool.h"
-#include "helper/channel.h"
-#include "helper/layer_reach.h"
-#include "helper/numbering.h"
-#include "helper/test.h"
 #include "probe/probe.h"
+#include "system/options.h"
+#include "system/probe_process.h"
+#include "system/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -124,7 +124,7 @@ static void send_reply(struct arena *arena, void *context)
     if (job->task == LIST_NUMBERING || job->task == LIST_LAYER_SUPPORT) {
         const char *library = job->libraries.items[0];
         const char *text = job->task == LIST_NUMBERING ? numbering_under(arena, library)
-                                                       : describe_layer_reach(arena, library);
+                                                       : list_layer_support(arena, library);
         helper_send(text, strlen(text));
         return;
     }
@@ -158,15 +158,15 @@ static bool read_arguments(struct arena *arena, string_list words, struct job *j
         {NAME_OF(TASK_DESCRIBE), no_argument, &job->task, SEND_PROPERTIES},
         {NAME_OF(TASK_TEST), required_argument, NULL, ARGUMENT_TEST},
         {NAME_OF(TASK_FIND_LAYER), no_argument, &job->task, FIND_LAYER},
-        {NAME_OF(TASK_LAYER_REACH), no_argument, &job->task, LIST_LAYER_SUPPORT},
+        {NAME_OF(TASK_LAYER_SUPPORT), no_argument, &job->task, LIST_LAYER_SUPPORT},
         {NAME_OF(TASK_NUMBERING), no_argument, &job->task, LIST_NUMBERING},
-        {NAME_OF(TASK_PROVE), no_argument, &job->task, CHECK_SYSTEM_LOADER},
+        {NAME_OF(TASK_CHECK_LAYER), no_argument, &job->task, CHECK_SYSTEM_LOADER},
         {NAME_OF(OPTION_ASSUME_ICD), no_argument, &job->assume_icd, true},
         {NAME_OF(OPTION_LOCAL_LOADER), no_argument, &job->local_loader, true},
         {NAME_OF(OPTION_THOROUGH), no_argument, &job->thorough, true},
         {NAME_OF(OPTION_QUICK), no_argument, &job->quick, true},
         {NAME_OF(OPTION_LINGER), no_argument, &job->linger, true},
-        {NAME_OF(OPTION_OVERHEAR), no_argument, &job->capture_output, true},
+        {NAME_OF(OPTION_CAPTURE_OUTPUT), no_argument, &job->capture_output, true},
         {0},
     };
     /* An unknown option is ignored, so that a library of another release still gets the greeting,
@@ -189,7 +189,7 @@ int tool_main(struct arena *arena, string_list arguments)
     struct job job = {.task = SEND_FACTS};
     bool is_valid = read_arguments(arena, arguments, &job);
     if (is_valid && job.task == CHECK_SYSTEM_LOADER)
-        return witness_layer(arena, job.libraries.items[0]);
+        return layer_check_main(arena, job.libraries.items[0]);
     if (!is_valid || !helper_begin())
         return tool_usage_error(arena, "clshim-list", "clshim-probe is for the loader to run");
     if (!arena_try(arena, send_reply, &job))

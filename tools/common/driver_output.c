@@ -1,4 +1,4 @@
-#include "common/messages.h"
+#include "common/driver_output.h"
 
 #include "os/child.h"
 
@@ -58,8 +58,8 @@ static const char *last_lines(struct arena *arena, struct tail *tail)
     return text_join(arena, lines, "\n");
 }
 
-const char *driver_messages(struct arena *arena, const struct startup *startup,
-                            const struct driver *driver)
+const char *driver_output(struct arena *arena, const struct startup *startup,
+                          const struct driver *driver)
 {
     /* A driver that hung gets little time, since the user has waited for one timeout already. */
     enum { HUNG_DRIVER_LIMIT_MS = 2000 };
@@ -69,8 +69,8 @@ const char *driver_messages(struct arena *arena, const struct startup *startup,
     if (driver->facts.status == DRIVER_HUNG && limit_ms > HUNG_DRIVER_LIMIT_MS)
         limit_ms = HUNG_DRIVER_LIMIT_MS;
     const char *library = driver_probe_name(arena, driver);
-    struct probe probe =
-        probe_start(arena, &startup->prober, OPTION_OVERHEAR, (string_list){&library, .count = 1});
+    struct probe probe = probe_start(arena, &startup->prober, OPTION_CAPTURE_OUTPUT,
+                                     (string_list){&library, .count = 1});
     struct tail tail = {.size = 0};
     if (probe.child)
         read_until_exit(probe.child, limit_ms, &tail);

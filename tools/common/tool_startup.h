@@ -10,7 +10,7 @@ uint32_t tool_timeout_ms(const struct settings *settings);
  * Probes every driver afresh, whatever the settings say, and opens only those that cannot be
  * probed. With update_cache, the programs that start next need not probe the drivers that passed.
  */
-void survey(struct arena *arena, struct startup *startup, const char *app, bool update_cache);
+void tool_startup(struct arena *arena, struct startup *startup, const char *app, bool update_cache);
 
 /* Starts a probe and waits for its outcome. on_wait, unless NULL, is called whenever the probe may
  * have sent more. */

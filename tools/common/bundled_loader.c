@@ -1,4 +1,4 @@
-#include "common/own_loader.h"
+#include "common/bundled_loader.h"
 
 #include "base/pattern.h"
 #include "common/other_loaders.h"
@@ -18,7 +18,7 @@ static const char *loader_in_wheel(struct arena *arena, const char *home)
     return NULL;
 }
 
-const char *own_loader_of(struct arena *arena, const struct program *program)
+const char *bundled_loader_of(struct arena *arena, const struct program *program)
 {
     const char *executable = os_real_path(arena, program->executable);
     const char *loader = executable ? os_loader_brought_by(arena, executable) : NULL;

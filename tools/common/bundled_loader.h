@@ -5,4 +5,4 @@
 
 /* Returns NULL if the program bundles no loader, if the bundled one is clshim, or if the program's
  * executable was not found. */
-const char *own_loader_of(struct arena *arena, const struct program *program);
+const char *bundled_loader_of(struct arena *arena, const struct program *program);

@@ -5,9 +5,9 @@
 #include "startup/state.h"
 
 /* The option that makes clshim-probe send what the driver prints, in place of a reply. */
-#define OPTION_OVERHEAR "--capture-output"
+#define OPTION_CAPTURE_OUTPUT "--capture-output"
 
 /* Starts the driver once more, in a probe. Returns the last few lines that it prints, made
  * printable and separated by "\n". Returns "" if it printed nothing, or cannot be probed. */
-const char *driver_messages(struct arena *arena, const struct startup *startup,
-                            const struct driver *driver);
+const char *driver_output(struct arena *arena, const struct startup *startup,
+                          const struct driver *driver);

@@ -1,8 +1,8 @@
-#include "helper/test.h"
+#include "clshim-probe/device_test.h"
 
+#include "clshim-probe/channel.h"
+#include "clshim-probe/test_kernels.h"
 #include "driver/devices.h"
-#include "helper/channel.h"
-#include "helper/workloads.h"
 
 /* Finds the device that target names by its fingerprint. Devices with the same fingerprint are told
  * apart by their indexes. */

@@ -1,4 +1,4 @@
-#include "common/survey.h"
+#include "common/tool_startup.h"
 
 #include "common/app.h"
 #include "os/system.h"
@@ -17,9 +17,9 @@ static void end_probes(void *startup)
     probing_end(startup);
 }
 
-void survey(struct arena *arena, struct startup *startup, const char *app, bool update_cache)
+void tool_startup(struct arena *arena, struct startup *startup, const char *app, bool update_cache)
 {
-    *startup = (struct startup){adopt_settings_of(arena, app), tool_library_path(arena), FOR_TOOL,
+    *startup = (struct startup){apply_settings_of(arena, app), tool_library_path(arena), FOR_TOOL,
                                 .adapters = os_adapters(arena, true), .has_adapters = true};
     startup_find_drivers(arena, startup);
     if (startup->settings.privilege == SETUID)

@@ -5,4 +5,4 @@
 #include "startup/state.h"
 
 /* Adds a problem to the start-up's settings for each one. The drivers must have been ranked. */
-void find_slips(struct arena *arena, struct startup *startup);
+void check_config(struct arena *arena, struct startup *startup);
