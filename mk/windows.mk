@@ -38,6 +38,7 @@ all: $(IMPORT_LIBRARY)
 $(ENABLE): $(ENABLE_OBJECTS)
 
 RUN_OBJECTS := $(call objects,tools/run/*.c tools/run/windows/*.c tools/common/other_loaders.c tools/common/rule_options.c)
+RUN_OBJECTS += $(call objects,tools/system/windows/loaders.c tools/system/windows/user_layers.c)
 $(RUN): $(RUN_OBJECTS)
 
 $(LIBRARY): $(LIBRARY_OBJECTS) $(OBJ)/OpenCL.def

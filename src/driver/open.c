@@ -1,5 +1,6 @@
 #include "driver/open.h"
 
+#include "api/error_names.h"
 #include "dispatch/tables.h"
 #include "policy/known.h"
 
@@ -136,8 +137,8 @@ void driver_ask_platforms(struct arena *arena, struct open_driver *driver, struc
         status = get_platforms(count, handles, NULL);
     if (!count || status != CL_SUCCESS) {
         facts->status = DRIVER_NO_PLATFORM;
-        facts->reason =
-            text_format(arena, "offers no platform on this machine (it answers %d)", (int)status);
+        facts->reason = text_format(arena, "offers no platform on this machine (it answers %s)",
+                                    error_code_text(arena, status));
         return;
     }
     driver->offered.items = handles;

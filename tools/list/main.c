@@ -1,7 +1,6 @@
 /* clshim-list: what a program would see and why, from the library's own code. */
 #include "base/version.h"
 #include "doctor/doctor.h"
-#include "list/error_names.h"
 #include "list/output.h"
 #include "common/app.h"
 #include "common/app_warning.h"
@@ -124,8 +123,7 @@ static int list(struct arena *arena, const struct options *options)
     struct listing listing = {.app = options->app};
     struct startup *startup = &listing.startup;
     bool examines = options->doctor || options->report;
-    tool_startup(arena, startup, options->app, !examines);
-    name_errors(arena, startup->drivers);
+    survey(arena, startup, options->app, !examines);
     warn_of_app(arena, &startup->settings, options->app);
 
     diagnose_startup(arena, &listing);

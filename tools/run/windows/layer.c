@@ -7,6 +7,7 @@
 #include "startup/own_layer.h"
 #include "system/tool.h"
 #include "system/windows/code_page.h"
+#include "system/windows/loaders.h"
 
 #include <string.h>
 
@@ -47,34 +48,11 @@ const char *add_own_layers(struct arena *arena, const char *folder)
     return NULL;
 }
 
-/* Tells whether this is a 32-bit process on a 64-bit Windows. */
-static bool is_wow64(HANDLE process)
-{
-    BOOL answer = FALSE;
-    return IsWow64Process(process, &answer) && answer;
-}
-
 static const char *layer_name_for(HANDLE process)
 {
     if (is_wow64(process) == is_wow64(GetCurrentProcess()))
         return OWN_LAYER;
     return is_wow64(process) ? WIN32_LAYER : WIN64_LAYER;
-}
-
-/* Returns the OpenCL.dll that the process gets if it asks for one by name, or NULL. */
-static const char *find_loader(struct arena *arena, HANDLE process)
-{
-    string_list paths = {0}, folders = system_search_folders(arena);
-    *LIST_ADD(arena, paths) = path_beside(arena, executable_of(arena, process), "OpenCL.dll");
-    wchar_t wow64_folder[MAX_PATH];
-    if (is_wow64(process) && GetSystemWow64DirectoryW(wow64_folder, MAX_PATH))
-        folders.items[0] = from_wide(arena, wow64_folder); /* It takes the place of System32. */
-    FOR_EACH (folder, folders)
-        *LIST_ADD(arena, paths) = path_join(arena, *folder, "OpenCL.dll");
-    FOR_EACH (path, paths)
-        if (is_file(arena, *path))
-            return *path;
-    return NULL;
 }
 
 const char *check_loader_of(struct arena *arena, HANDLE process, const char *folder)
@@ -83,7 +61,7 @@ const char *check_loader_of(struct arena *arena, HANDLE process, const char *fol
         return "this prompt is elevated, and an elevated program's OpenCL loader ignores "
                "OPENCL_LAYERS. Use an ordinary prompt, or register the layer with "
                "`clshim-enable on`.";
-    const char *loader = find_loader(arena, process);
+    const char *loader = loader_found_by(arena, executable_of(arena, process), process);
     if (!loader)
         return "there is no OpenCL.dll beside the program, in Windows or on the PATH. Install a "
                "graphics driver, which brings one.";

@@ -9,7 +9,7 @@
 const char *missing_deployment(struct arena *arena, const struct startup *startup, const char *app)
 {
     const char *executable = app ? os_real_path(arena, program_named(arena, app).executable) : NULL;
-    const char *loader = loader_found_by(arena, executable);
+    const char *loader = loader_found_by(arena, executable, NULL);
     if (loader && is_clshim_file(arena, loader))
         return NULL;
     const char *who = executable ? app : "A program without an OpenCL.dll of its own";

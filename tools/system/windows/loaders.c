@@ -12,10 +12,21 @@
 
 const char *const loader_names[] = {LOADER_NAME, NULL};
 
-/* Windows searches the program's own folder first. */
-static string_list search_order(struct arena *arena, const char *name, const char *executable)
+bool is_wow64(HANDLE process)
+{
+    BOOL answer = FALSE;
+    return IsWow64Process(process, &answer) && answer;
+}
+
+/* Windows searches the program's own folder first. For a 32-bit process on a 64-bit Windows,
+ * SysWOW64 takes the place of System32. The executable and the process may be NULL. */
+static string_list search_order(struct arena *arena, const char *name, const char *executable,
+                                HANDLE process)
 {
     string_list copies = {0}, folders = system_search_folders(arena);
+    wchar_t wow64_folder[MAX_PATH];
+    if (process && is_wow64(process) && GetSystemWow64DirectoryW(wow64_folder, MAX_PATH))
+        folders.items[0] = from_wide(arena, wow64_folder);
     if (executable)
         *LIST_ADD(arena, copies) = path_beside(arena, executable, name);
     FOR_EACH (folder, folders)
@@ -36,14 +47,18 @@ static const char *program_in_current_folder(struct arena *arena)
 
 string_list os_loader_copies(struct arena *arena, const char *name, const char *executable)
 {
-    return search_order(arena, name, executable ? executable : program_in_current_folder(arena));
+    if (!executable)
+        executable = program_in_current_folder(arena);
+    return search_order(arena, name, executable, NULL);
 }
 
-const char *loader_found_by(struct arena *arena, const char *executable)
+const char *loader_found_by(struct arena *arena, const char *executable, HANDLE process)
 {
-    string_list copies = search_order(arena, LOADER_NAME, executable);
+    string_list copies = search_order(arena, LOADER_NAME, executable, process);
+    /* A DLL that is foreign to this tool may still suit a process of another architecture. */
     FOR_EACH (copy, copies)
-        if (os_file_info(arena, *copy).type == PATH_FILE && !os_library_is_foreign(arena, *copy))
+        if (os_file_info(arena, *copy).type == PATH_FILE &&
+            (process || !os_library_is_foreign(arena, *copy)))
             return *copy;
     return NULL;
 }
@@ -105,7 +120,7 @@ const char *os_loader_advice(struct arena *arena, const char *library_path, cons
     const char *executable = program ? os_real_path(arena, program) : NULL;
     const char *copying = advice_to_copy(arena, library, executable);
     /* The layer cannot help where there is no loader, or where it is on and was not taken. */
-    if (!loader_found_by(arena, executable) || layer_is_on_here(arena))
+    if (!loader_found_by(arena, executable, NULL) || layer_is_on_here(arena))
         return text_format(arena, "To give a program clshim, %s", copying);
     return text_format(arena, "%s Or, for one program, %s", advice_to_enable(arena, library),
                        copying);

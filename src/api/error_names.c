@@ -1,17 +1,13 @@
-#include "list/error_names.h"
+#include "api/error_names.h"
 
 #include "api/cl.h"
-#include "base/pattern.h"
-
-#include <string.h>
 
 #define NAMED(code)                                                                                \
     {                                                                                              \
         code, #code                                                                                \
     }
 
-/* Those that a driver has cause to give before there is a context. */
-static const struct error {
+static const struct error_name {
     int code;
     const char *name;
 } errors[] = {
@@ -29,13 +25,10 @@ static const struct error {
     NAMED(CL_PLATFORM_NOT_FOUND_KHR),
 };
 
-void name_errors(struct arena *arena, driver_list drivers)
+const char *error_code_text(struct arena *arena, int code)
 {
-    FOR_EACH (driver, drivers) {
-        const char *reason = driver->facts.reason;
-        for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++)
-            if (nocase_ends_with(reason, text_format(arena, "(it answers %d)", error->code)))
-                driver->facts.reason =
-                    text_format(arena, "%.*s, %s)", (int)strlen(reason) - 1, reason, error->name);
-    }
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (errors[i].code == code)
+            return text_format(arena, "%d, %s", code, errors[i].name);
+    return text_format(arena, "%d", code);
 }
