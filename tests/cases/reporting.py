@@ -192,3 +192,10 @@ def a_variables_value_that_is_part_of_a_devices_name_is_no_secret(m):
     m.driver("a", "if VENDOR_BACKEND fragile", simple("softpipe 2"))
     report = report_of(m, VENDOR_BACKEND="softpipe")
     same(report["platforms"][0]["devices"][0]["name"], "softpipe 2")
+
+
+@case()
+def a_drivers_message_does_not_give_away_a_variable_with_an_ordinary_name(m):
+    m.driver("a", "on load say cannot reach db://joe:hunter2@server", simple("a"))
+    report = report_of(m, DATABASE_URL="db://joe:hunter2@server")
+    same(report["drivers"][0]["messages"], "cannot reach $DATABASE_URL")

@@ -10,7 +10,7 @@ static void add_details(struct json *json, detail_list details)
         return;
     json_open(json, "properties", "{");
     FOR_EACH (detail, details)
-        json_text(json, detail->name, detail->value);
+        json_message(json, detail->name, detail->value);
     json_close(json, "}");
 }
 
@@ -22,7 +22,7 @@ static void add_test(struct json *json, const struct test_result *test)
     json_open(json, "test", "{");
     json_word(json, "status", test_status_word(test->status));
     json_text(json, "stage", test->stage);
-    json_text(json, "reason", test->reason);
+    json_message(json, "reason", test->reason);
     json_literal(json, "gflops", ok ? test_figure_text(json->arena, test->gflops) : "null");
     json_literal(json, "gb_per_s", ok ? test_figure_text(json->arena, test->gb_per_s) : "null");
     json_close(json, "}");
@@ -92,7 +92,7 @@ void json_driver_summary(struct json *json, const struct listing *listing,
     json_text(json, "path", driver->located ? driver->real_path : NULL);
     json_text(json, "source", driver_sources(arena, driver));
     json_word(json, "status", summary.status);
-    json_text(json, "reason", summary.reason);
+    json_message(json, "reason", summary.reason);
     json_literal(json, "load_ms",
                  driver_was_asked(driver)
                      ? text_format(arena, "%u", (unsigned)driver->facts.load_ms)
@@ -104,9 +104,9 @@ void json_problems(struct json *json, const char *key, problem_list problems)
     json_open(json, key, "[");
     FOR_EACH (problem, problems) {
         json_open(json, NULL, "{");
-        json_word(json, "code", problem_kinds[problem->code].name);
-        json_text(json, "message", problem->message);
-        json_text(json, "fix", problem->fix);
+        json_word(json, "code", problem_code_word(problem->code));
+        json_message(json, "message", problem->message);
+        json_message(json, "fix", problem->fix);
         json_close(json, "}");
     }
     json_close(json, "]");
@@ -137,8 +137,8 @@ void json_settings(struct json *json, const struct settings *settings)
         json_word(json, "key", standing->key);
         bool is_env = strcmp(standing->key, ENV_KEY) == 0;
         json_text(json, "value",
-                  is_env && json->masks.count ? publishable_env(json->arena, standing->value)
-                                              : standing->value);
+                  is_env && json->is_report ? publishable_env(json->arena, standing->value)
+                                            : standing->value);
         json_text(json, "origin", standing->origin);
         json_text(json, "section", standing->section);
         json_word(json, "state", line_state_word(standing->state));
@@ -152,7 +152,8 @@ void json_variables(struct json *json, variable_list variables)
 {
     json_open(json, "variables", "{");
     FOR_EACH (variable, variables)
-        json_text(json, masked(json->arena, json->masks, variable->name), variable->value);
+        json_text(json, redact(json->arena, json->redactions, variable->name, false),
+                  variable->value);
     json_close(json, "}");
 }
 
@@ -181,7 +182,8 @@ void print_json(const struct page *page)
         json_open(&json, NULL, "{");
         json_driver_summary(&json, listing, *entry);
         if (page->verbose)
-            json_text(&json, "messages", driver_output(page->arena, &listing->startup, *entry));
+            json_message(&json, "messages",
+                         driver_messages(page->arena, &listing->startup, *entry));
         json_close(&json, "}");
     }
     json_close(&json, "]");

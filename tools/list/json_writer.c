@@ -52,7 +52,12 @@ void json_word(struct json *json, const char *key, const char *text)
 
 void json_text(struct json *json, const char *key, const char *text)
 {
-    json_word(json, key, text ? masked(json->arena, json->masks, text) : NULL);
+    json_word(json, key, text ? redact(json->arena, json->redactions, text, false) : NULL);
+}
+
+void json_message(struct json *json, const char *key, const char *text)
+{
+    json_word(json, key, text ? redact(json->arena, json->redactions, text, true) : NULL);
 }
 
 void json_texts(struct json *json, const char *key, string_list texts)

@@ -6,7 +6,8 @@
 struct json {
     struct arena *arena;
     struct buffer *out;
-    mask_list masks; /* for every text */
+    bool is_report;            /* The document is meant to be published. */
+    redaction_list redactions; /* This is empty except in a report. */
     int depth;
     bool is_first; /* nothing is in the innermost object or array yet */
 };
@@ -19,6 +20,8 @@ void json_number(struct json *json, const char *key, int64_t number);
 void json_flag(struct json *json, const char *key, bool flag);
 /* NULL gives null. */
 void json_text(struct json *json, const char *key, const char *text);
+/* Writes free text, which may quote whatever a driver printed. More is redacted from it. */
+void json_message(struct json *json, const char *key, const char *text);
 void json_texts(struct json *json, const char *key, string_list texts);
 /* Text from a fixed vocabulary, which no mask may change. */
 void json_word(struct json *json, const char *key, const char *text);

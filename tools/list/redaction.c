@@ -10,92 +10,129 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* So many letters. */
-enum { SELDOM_BY_CHANCE = 7 };
+/* Shorter text often occurs by chance. So a shorter name is replaced only as a whole word, and a
+ * shorter value of a variable is not replaced. */
+enum { MIN_DISTINCTIVE_NAME = 7, MIN_DISTINCTIVE_VALUE = 8 };
 
-static void add_home(struct arena *arena, mask_list *masks, const char *path)
+static void add_home(struct arena *arena, redaction_list *redactions, const char *path)
 {
     char *home = text_copy(arena, path ? path : "");
     for (size_t length = strlen(home); length && strchr("/\\", home[length - 1]);)
         home[--length] = '\0';
     if (strpbrk(home, "/\\"))
-        *LIST_ADD(arena, *masks) = (struct mask){home, "~", true};
+        *LIST_ADD(arena, *redactions) = (struct redaction){home, "~", .whole_word = true};
 }
 
-/* A user called nvidia, or a host called gpu, is nobody in particular; and rules need the word. */
-static void add_name(struct arena *arena, mask_list *masks, const char *name, const char *stand_in)
+/* A name that is also a selector word stays. A user called nvidia or a host called gpu identifies
+ * nobody, and the report's rules need the word. */
+static void add_name(struct arena *arena, redaction_list *redactions, const char *name,
+                     const char *placeholder)
 {
     if (*name && !nocase_has_word(text_join(arena, selector_vocabulary(arena), " "), name))
-        *LIST_ADD(arena, *masks) = (struct mask){name, stand_in, strlen(name) < SELDOM_BY_CHANCE};
+        *LIST_ADD(arena, *redactions) = (struct redaction){
+            name, placeholder, .whole_word = strlen(name) < MIN_DISTINCTIVE_NAME};
+}
+
+static bool is_absolute_path(const char *text)
+{
+    return text[0] == '/' || (os_is_windows && text[0] && nocase_starts_with(text + 1, ":\\"));
+}
+
+/* A credential is replaced everywhere. Any other value is replaced only in messages, because a
+ * value such as "softpipe" may also be part of a device's name, which a replay needs. A path stays
+ * so that messages still name their files; the home directory and the user in it are replaced. */
+static void add_variable(struct arena *arena, redaction_list *redactions,
+                         const struct variable *variable)
+{
+    bool is_credential = is_credential_name(variable->name);
+    if (strlen(variable->value) < MIN_DISTINCTIVE_VALUE ||
+        (is_absolute_path(variable->value) && !is_credential))
+        return;
+    *LIST_ADD(arena, *redactions) =
+        (struct redaction){variable->value, text_format(arena, "$%s", variable->name),
+                           .only_in_messages = !is_credential};
 }
 
 static int longest_first(const void *left, const void *right)
 {
-    const struct mask *a = left, *b = right;
-    int order = COMPARE(strlen(b->secret), strlen(a->secret));
-    return order ? order : strcmp(b->stand_in, a->stand_in); /* ~ and <user> before $USER */
+    const struct redaction *a = left, *b = right;
+    int order = COMPARE(strlen(b->private_text), strlen(a->private_text));
+    /* For the same text, "~" and "<user>" go before "$USER". */
+    return order ? order : strcmp(b->placeholder, a->placeholder);
 }
 
-mask_list private_masks(struct arena *arena, string_list read)
+redaction_list find_redactions(struct arena *arena)
 {
-    mask_list masks = {0};
+    redaction_list redactions = {0};
     struct private_names names = os_private_names(arena);
     FOR_EACH (home, names.homes) {
-        add_home(arena, &masks, *home);
-        add_home(arena, &masks, os_real_path(arena, *home));
+        add_home(arena, &redactions, *home);
+        add_home(arena, &redactions, os_real_path(arena, *home));
     }
     FOR_EACH (user, names.users)
-        add_name(arena, &masks, *user, "<user>");
+        add_name(arena, &redactions, *user, "<user>");
     FOR_EACH (host, names.hosts) {
-        add_name(arena, &masks, *host, "<host>");
-        add_name(arena, &masks, text_format(arena, "%.*s", (int)strcspn(*host, "."), *host),
-                 "<host>");
+        const char *without_domain = text_format(arena, "%.*s", (int)strcspn(*host, "."), *host);
+        add_name(arena, &redactions, *host, "<host>");
+        add_name(arena, &redactions, without_domain, "<host>");
     }
-    variable_list secrets = secret_variables(arena, read);
-    FOR_EACH (secret, secrets)
-        *LIST_ADD(arena, masks) =
-            (struct mask){secret->value, text_format(arena, "$%s", secret->name), false};
-    LIST_SORT(masks, longest_first);
-    return masks;
+    variable_list variables = private_variables(arena);
+    FOR_EACH (variable, variables)
+        add_variable(arena, &redactions, variable);
+    LIST_SORT(redactions, longest_first);
+    return redactions;
 }
 
-/* Windows minds neither case nor the kind of slash. */
-static int plain(char c)
+/* Windows ignores case, and treats both kinds of slash alike. */
+static int normalized(char c)
 {
-    return !os_is_windows ? c : c == '\\' ? '/' : text_fold(c);
+    if (!os_is_windows)
+        return c;
+    return c == '\\' ? '/' : text_fold(c);
 }
 
-static bool is_in_word(char c)
+static bool is_letter_or_digit(char c)
 {
     return (c >= '0' && c <= '9') || (text_fold(c) >= 'a' && text_fold(c) <= 'z');
 }
 
-/* A driver's message has been through text_printable, so a word may follow a \xNN. */
+/* Whether `at` is in the middle of a word. A driver's message has been through text_printable, so a
+ * new word may start right after a \xNN. */
 static bool continues_word(const char *text, const char *at)
 {
     bool follows_escape = at - text >= 4 && at[-4] == '\\' && at[-3] == 'x';
-    return at > text && is_in_word(at[-1]) && is_in_word(*at) && !follows_escape;
+    return at > text && is_letter_or_digit(at[-1]) && is_letter_or_digit(*at) && !follows_escape;
 }
 
-/* How much of the text at `at` is the secret, or 0. A long message is cut short with "...". */
-static size_t length_at(const struct mask *mask, const char *text, const char *at)
+/* Returns how many bytes at `at` are the private text, or 0. The start of that text counts too if
+ * dots follow it, since a long message is cut short with "...". */
+static size_t match_length(const struct redaction *redaction, const char *text, const char *at)
 {
+    const char *private_text = redaction->private_text;
     size_t length = 0;
-    while (mask->secret[length] && plain(at[length]) == plain(mask->secret[length]))
+    while (private_text[length] && normalized(at[length]) == normalized(private_text[length]))
         length++;
-    if (mask->secret[length])
-        return length >= SELDOM_BY_CHANCE && nocase_starts_with(at + length, "..") ? length : 0;
-    return mask->whole_word && (continues_word(text, at) || is_in_word(at[length])) ? 0 : length;
+    if (private_text[length])
+        return length >= MIN_DISTINCTIVE_NAME && nocase_starts_with(at + length, "..") ? length : 0;
+    if (redaction->whole_word && (continues_word(text, at) || is_letter_or_digit(at[length])))
+        return 0;
+    return length;
 }
 
-const char *masked(struct arena *arena, mask_list masks, const char *text)
+const char *redact(struct arena *arena, redaction_list redactions, const char *text,
+                   bool is_message)
 {
     struct buffer out = {0};
     for (const char *at = text; *at;) {
         size_t length = 0;
-        FOR_EACH (mask, masks)
-            if (!length && (length = length_at(mask, text, at)))
-                buffer_format(arena, &out, "%s", mask->stand_in);
+        FOR_EACH (redaction, redactions) {
+            if (is_message || !redaction->only_in_messages)
+                length = match_length(redaction, text, at);
+            if (length) {
+                buffer_format(arena, &out, "%s", redaction->placeholder);
+                break;
+            }
+        }
         if (!length)
             buffer_add(arena, &out, at, 1);
         at += length ? length : 1;

@@ -1,15 +1,18 @@
-/* Takes what is private out of text that is to be published. */
+/* Removes private names and values from text that is to be published. */
 #pragma once
 
 #include "base/text.h"
 
-struct mask {
-    const char *secret, *stand_in;
-    bool whole_word; /* and not inside a longer one */
+struct redaction {
+    const char *private_text, *placeholder;
+    bool whole_word;       /* The text is not replaced inside a longer word. */
+    bool only_in_messages; /* The text is not replaced in a name, a path or a setting. */
 };
 
-typedef LIST(struct mask) mask_list;
+typedef LIST(struct redaction) redaction_list;
 
-/* For the home directory, the user, the host and secret_variables(read). */
-mask_list private_masks(struct arena *arena, string_list read);
-const char *masked(struct arena *arena, mask_list masks, const char *text);
+/* Returns the redactions for the home directory, the user, the host and private_variables. */
+redaction_list find_redactions(struct arena *arena);
+/* Applies the redactions. A message is free text that may quote whatever a driver printed. */
+const char *redact(struct arena *arena, redaction_list redactions, const char *text,
+                   bool is_message);

@@ -149,7 +149,7 @@ static void add_answers(struct json *json, const struct listing *listing,
     const struct facts *facts = &heard->facts;
     json_open(json, "answers", "{");
     json_word(json, "status", driver_summary(json->arena, listing, heard).status);
-    json_text(json, "reason", facts->reason);
+    json_message(json, "reason", facts->reason);
     json_text(json, "soname", facts->soname);
     json_open(json, "platforms", "[");
     FOR_EACH (platform, facts->platforms)
@@ -181,19 +181,9 @@ static void add_driver(struct json *json, const struct listing *listing,
                 driver->listed_position == SIZE_MAX ? 0 : (int64_t)driver->listed_position + 1);
     json_flag(json, "programs_own", driver->programs_own);
     add_answers(json, listing, &testimony->heard);
-    json_text(json, "messages", driver_output(json->arena, &listing->startup, &testimony->heard));
+    json_message(json, "messages",
+                 driver_messages(json->arena, &listing->startup, &testimony->heard));
     json_close(json, "}");
-}
-
-/* A value that a driver shows in a device's name, such as that of a back end, is no secret. */
-static bool names_a_device(struct arena *arena, const struct facts *facts, const char *variable)
-{
-    const char *value = os_variable(arena, variable);
-    FOR_EACH (platform, facts->platforms)
-        FOR_EACH (device, platform->devices)
-            if (value && strstr(device->name, value))
-                return true;
-    return false;
 }
 
 void print_report(const struct page *page)
@@ -202,31 +192,24 @@ void print_report(const struct page *page)
     const struct listing *listing = page->listing;
     const struct startup *startup = &listing->startup;
     testimony_list testimonies = {0};
-    string_list read = {0}, public = {0}, private = {0};
+    string_list read_by_drivers = {0};
     driver_order drivers = drivers_in_order(arena, listing);
     FOR_EACH (driver, drivers) {
         struct driver heard = **driver;
         heard.facts = own_facts(arena, &startup->prober, *driver);
         *LIST_ADD(arena, testimonies) = (struct testimony){*driver, heard};
-        FOR_EACH (name, heard.facts.variables) {
-            *LIST_ADD(arena, read) = *name;
-            if (names_a_device(arena, &heard.facts, *name))
-                *LIST_ADD(arena, public) = *name;
-        }
+        FOR_EACH (name, heard.facts.variables)
+            *LIST_ADD(arena, read_by_drivers) = *name;
     }
 
-    FOR_EACH (name, read)
-        if (!list_has(public, *name))
-            *LIST_ADD(arena, private) = *name;
-
     struct system system = os_describe_system(arena);
-    struct json json = {arena, page->out, .masks = private_masks(arena, private)};
+    struct json json = {arena, page->out, .is_report = true, .redactions = find_redactions(arena)};
     json_open(&json, NULL, "{");
     json_number(&json, "format", REPORT_FORMAT);
     json_word(&json, "version", CLSHIM_VERSION);
     add_system(&json, &startup->settings, &system);
     json_settings(&json, &startup->settings);
-    json_variables(&json, relevant_variables(arena, &startup->settings, read));
+    json_variables(&json, relevant_variables(arena, &startup->settings, read_by_drivers));
     add_gpus(&json, &system, startup->adapters);
     json_open(&json, "drivers", "[");
     FOR_EACH (testimony, testimonies)

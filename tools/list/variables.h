@@ -1,4 +1,4 @@
-/* Which of this process's variables may be shown to a stranger. */
+/* Decides which of this process's environment variables clshim-list may show. */
 #pragma once
 
 #include "policy/settings.h"
@@ -9,12 +9,14 @@ struct variable {
 
 typedef LIST(struct variable) variable_list;
 
-/* By name. */
-variable_list all_variables(struct arena *arena);
-/* Those that bear on a rule or a driver. `read` names the ones that drivers were seen to read. */
+/* Returns the variables that affect a rule or a driver and are known to be harmless, sorted by
+ * name. `read_by_drivers` names the variables that drivers read in their probes. */
 variable_list relevant_variables(struct arena *arena, const struct settings *settings,
-                                 string_list read);
-/* The value of an `env` line, with "<left out>" for a value that is not known to be harmless. */
+                                 string_list read_by_drivers);
+/* Returns the NAME=VALUE of an `env` line, with "<left out>" in place of a value that is not known
+ * to be harmless. */
 const char *publishable_env(struct arena *arena, const char *assignment);
-/* Those whose values must not turn up even in a driver's message. */
-variable_list secret_variables(struct arena *arena, string_list read);
+/* Returns the variables whose values are not known to be harmless. */
+variable_list private_variables(struct arena *arena);
+/* Whether the name suggests a password, a key or the like. */
+bool is_credential_name(const char *name);
