@@ -74,7 +74,7 @@ def the_cause(m, *words, **more):
 def a_closed_node(m):
     sim = laptop(m)
     sim.close("dri/renderD129")
-    the_cause(m, "no-permission", "/dev/dri/renderD129 is closed", "usermod -aG video")
+    the_cause(m, "no-permission", "/dev/dri/renderD129 is not accessible", "usermod -aG video")
 
 
 @case("real")

@@ -90,7 +90,7 @@ def a_device_that_may_be_remote_is_shown_as_such(m):
     m.driver("pocl", platform("Portable Computing Language", device("Radeon RX 580", GPU, AMD)))
     left = shown(m, "pci", "ambiguous", CLSHIM_HIDE="duplicate")
     same(left, [("amd", "0000:03:00.0", False), ("pocl", None, True)])
-    assert "Device 1.0 may be a GPU that is known here, or another" in m.run("clshim-list").out
+    assert "Device 1.0 may be one of the identified GPUs or a" in m.run("clshim-list").out
 
 
 @case("real")
@@ -162,7 +162,7 @@ def twins_that_cannot_be_told_apart_are_hidden_together_and_counted_apart(m):
     same(m.devices(CLSHIM_HIDE="pci:0001:00:00.0"), ["cpu"])
     same(m.devices(CLSHIM_ONLY="pci:0001:00:00.0, not:pci:0001:00:00.0"), ["cpu"])
     same([m.devices(CLSHIM_ONLY=f"gpu+nth:{n}") for n in (0, 1)], [["a"], ["b"]])
-    assert "Device 0.1 is one of 2 like GPUs" in m.run("clshim-list").out
+    assert "Device 0.1 is one of 2 identical GPUs" in m.run("clshim-list").out
     listing = m.run("clshim-list", "--hide=pci:0001:00:00.0").out
     assert "may be the GPU that the rule names" in listing
 

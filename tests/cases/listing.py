@@ -231,7 +231,7 @@ def the_table_points_to_the_doctor_when_something_is_missing(m):
     m.driver("cpu", simple("cpu", CPU))
     assert "--doctor" not in m.run("clshim-list").out
     m.driver("idle", platform("idle"))
-    assert "No device comes from idle. If one should, run" in m.run("clshim-list").out
+    assert "No device comes from idle. If you expected one, run" in m.run("clshim-list").out
     assert "--doctor" not in m.run("clshim-list", "--hide", "driver:idle").out
     m.write(m.mount("/dev") / "null", "")
     m.mkdir(plug_in(m, "0000:03:00.0", AMD) / "drm/renderD128")

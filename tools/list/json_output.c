@@ -1,4 +1,4 @@
-/* clshim-list's output for programs. Keys may be added; none is ever renamed or removed. */
+/* clshim-list's JSON output. Keys may be added, but none may be renamed or removed. */
 #include "list/json_output.h"
 
 #include "common/driver_output.h"
@@ -28,11 +28,11 @@ static void add_test(struct json *json, const struct test_result *test)
     json_close(json, "}");
 }
 
-static void add_device(struct json *json, const struct page *page,
+static void add_device(struct json *json, const struct output *output,
                        const struct ranked_device *ranked)
 {
     struct arena *arena = json->arena;
-    const struct listing *listing = page->listing;
+    const struct listing *listing = output->listing;
     const struct device *device = ranked->candidate.device;
     const struct adapter *identity = &ranked->candidate.identity;
     json_open(json, NULL, "{");
@@ -48,12 +48,12 @@ static void add_device(struct json *json, const struct page *page,
     json_text(json, "uuid", id_text(arena, device->uuid, UUID_SIZE));
     json_text(json, "luid", id_text(arena, identity->luid, LUID_SIZE));
     json_flag(json, "ambiguous", ranked->candidate.possible_gpus != NULL);
-    add_test(json, test_of(page, device));
-    add_details(json, device_details(arena, page->details, &ranked->candidate));
+    add_test(json, test_result_of(output, device));
+    add_details(json, device_details(arena, output->properties, &ranked->candidate));
     json_close(json, "}");
 }
 
-static void add_platform(struct json *json, const struct page *page,
+static void add_platform(struct json *json, const struct output *output,
                          const struct ranked_platform *ranked_platform)
 {
     json_open(json, NULL, "{");
@@ -61,10 +61,10 @@ static void add_platform(struct json *json, const struct page *page,
     json_text(json, "vendor", ranked_platform->platform->vendor);
     json_text(json, "version", ranked_platform->platform->version);
     json_text(json, "driver", driver_label(json->arena, ranked_platform->driver));
-    add_details(json, platform_details(json->arena, page->details, ranked_platform->platform));
+    add_details(json, platform_details(json->arena, output->properties, ranked_platform->platform));
     json_open(json, "devices", "[");
     FOR_EACH (ranked, ranked_platform->devices)
-        add_device(json, page, ranked);
+        add_device(json, output, ranked);
     json_close(json, "]");
     json_close(json, "}");
 }
@@ -112,16 +112,16 @@ void json_problems(struct json *json, const char *key, problem_list problems)
     json_close(json, "]");
 }
 
-void json_order(struct json *json, const struct page *page)
+void json_order(struct json *json, const struct output *output)
 {
-    const struct ranking *ranking = &page->listing->startup.ranking;
+    const struct ranking *ranking = &output->listing->startup.ranking;
     json_open(json, "platforms", "[");
     FOR_EACH (ranked_platform, ranking->platforms)
-        add_platform(json, page, ranked_platform);
+        add_platform(json, output, ranked_platform);
     json_close(json, "]");
     json_open(json, "hidden", "[");
     FOR_EACH (ranked, ranking->hidden)
-        add_hidden(json, page->listing, ranked);
+        add_hidden(json, output->listing, ranked);
     json_close(json, "]");
 }
 
@@ -131,17 +131,17 @@ void json_settings(struct json *json, const struct settings *settings)
     json_text(json, "program", settings->program);
     json_texts(json, "files", settings->files);
     json_open(json, "lines", "[");
-    standing_list standings = settings_explained(json->arena, settings);
-    FOR_EACH (standing, standings) {
+    shown_setting_list shown_settings = settings_explained(json->arena, settings);
+    FOR_EACH (shown, shown_settings) {
         json_open(json, NULL, "{");
-        json_word(json, "key", standing->key);
-        bool is_env = strcmp(standing->key, ENV_KEY) == 0;
+        json_word(json, "key", shown->key);
+        bool is_env = strcmp(shown->key, ENV_KEY) == 0;
         json_text(json, "value",
-                  is_env && json->is_report ? publishable_env(json->arena, standing->value)
-                                            : standing->value);
-        json_text(json, "origin", standing->origin);
-        json_text(json, "section", standing->section);
-        json_word(json, "state", line_state_word(standing->state));
+                  is_env && json->is_report ? publishable_env(json->arena, shown->value)
+                                            : shown->value);
+        json_text(json, "origin", shown->origin);
+        json_text(json, "section", shown->section);
+        json_word(json, "state", line_state_word(shown->state));
         json_close(json, "}");
     }
     json_close(json, "]");
@@ -157,33 +157,33 @@ void json_variables(struct json *json, variable_list variables)
     json_close(json, "}");
 }
 
-void print_settings_json(const struct page *page)
+void print_settings_json(const struct output *output)
 {
-    const struct settings *settings = &page->listing->startup.settings;
-    struct json json = {page->arena, .out = page->out};
+    const struct settings *settings = &output->listing->startup.settings;
+    struct json json = {output->arena, .out = output->out};
     json_open(&json, NULL, "{");
     json_literal(&json, "schema", "1");
     json_settings(&json, settings);
-    json_variables(&json, relevant_variables(page->arena, settings, (string_list){0}));
+    json_variables(&json, relevant_variables(output->arena, settings, (string_list){0}));
     json_problems(&json, "problems", settings->problems);
     json_close(&json, "}\n");
 }
 
-void print_json(const struct page *page)
+void print_json(const struct output *output)
 {
-    const struct listing *listing = page->listing;
-    struct json json = {page->arena, .out = page->out};
+    const struct listing *listing = output->listing;
+    struct json json = {output->arena, .out = output->out};
     json_open(&json, NULL, "{");
     json_literal(&json, "schema", "1");
-    json_order(&json, page);
+    json_order(&json, output);
     json_open(&json, "drivers", "[");
-    driver_order drivers = drivers_in_order(page->arena, listing);
+    driver_order drivers = drivers_in_order(output->arena, listing);
     FOR_EACH (entry, drivers) {
         json_open(&json, NULL, "{");
         json_driver_summary(&json, listing, *entry);
-        if (page->verbose)
+        if (output->verbose)
             json_message(&json, "messages",
-                         driver_messages(page->arena, &listing->startup, *entry));
+                         driver_messages(output->arena, &listing->startup, *entry));
         json_close(&json, "}");
     }
     json_close(&json, "]");

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-/* All ASCII, so that no terminal or code page can mistake it. */
+/* Writes a string in ASCII only, so that no terminal or code page can misread it. */
 static void write_string(struct json *json, const char *text)
 {
     buffer_add(json->arena, json->out, "\"", 1);

@@ -1,4 +1,5 @@
-/* clshim-list: what a program would see and why, from the library's own code. */
+/* clshim-list: shows which devices a program would get, and why. It runs the library's own start-up
+ * code to find out. */
 #include "base/version.h"
 #include "doctor/doctor.h"
 #include "list/output.h"
@@ -82,7 +83,8 @@ static int print(struct arena *arena, const char *text, int status)
     return EXIT_FAILURE;
 }
 
-/* This tool probes whatever the settings say, so it must not pass for what such a program gets. */
+/* This tool always probes drivers, even with `probe = off`. Programs then do not, so a driver that
+ * crashed here would crash them. */
 static void warn_if_unprotected(struct arena *arena, const struct startup *startup)
 {
     FOR_EACH (driver, startup->drivers)
@@ -92,65 +94,74 @@ static void warn_if_unprotected(struct arena *arena, const struct startup *start
                      driver_label(arena, driver));
 }
 
-static void warn_of_app(struct arena *arena, const struct settings *settings, const char *app)
+static void warn_about_app(struct arena *arena, const struct settings *settings, const char *app)
 {
     const char *warning = app_warning(arena, app);
     if (warning)
         log_line(arena, &settings->log, LOG_WARN, "%s", warning);
 }
 
-static struct page page_for(struct arena *arena, const struct listing *listing)
+static struct output new_output(struct arena *arena, const struct listing *listing)
 {
-    return (struct page){arena, listing,
-                         .colour = !os_variable(arena, "NO_COLOR") && tool_output_has_colour(),
-                         .out = arena_alloc(arena, 1, sizeof(struct buffer))};
+    return (struct output){arena, listing,
+                           .colour = !os_variable(arena, "NO_COLOR") && tool_output_has_colour(),
+                           .out = arena_alloc(arena, 1, sizeof(struct buffer))};
 }
 
-/* It loads no driver, so a dropped `hide` list shows only as overridden. */
+/* --settings loads no driver. So a `hide` list that start-up would drop is shown only as
+ * overridden. */
 static int show_settings(struct arena *arena, const struct options *options)
 {
     struct listing listing = {.startup.settings = settings_for(arena, options->app)};
     check_config(arena, &listing.startup);
     log_problems(arena, &listing.startup.settings.log, listing.startup.settings.problems);
-    warn_of_app(arena, &listing.startup.settings, options->app);
-    struct page page = page_for(arena, &listing);
-    (options->json ? print_settings_json : print_settings)(&page);
-    return print(arena, page.out->bytes, EXIT_SUCCESS);
+    warn_about_app(arena, &listing.startup.settings, options->app);
+    struct output output = new_output(arena, &listing);
+    if (options->json)
+        print_settings_json(&output);
+    else
+        print_settings(&output);
+    return print(arena, output.out->bytes, EXIT_SUCCESS);
 }
 
-static int list(struct arena *arena, const struct options *options)
+static int show_devices(struct arena *arena, const struct options *options)
 {
     struct listing listing = {.app = options->app};
     struct startup *startup = &listing.startup;
-    bool examines = options->doctor || options->report;
-    survey(arena, startup, options->app, !examines);
-    warn_of_app(arena, &startup->settings, options->app);
+    bool runs_doctor = options->doctor || options->report;
+    survey(arena, startup, options->app, !runs_doctor);
+    warn_about_app(arena, &startup->settings, options->app);
 
     diagnose_startup(arena, &listing);
-    if (examines) {
+    if (runs_doctor) {
         diagnose_machine(arena, &listing);
     } else {
         log_problems(arena, &startup->settings.log, startup->settings.problems);
         warn_if_unprotected(arena, startup);
     }
 
-    struct page page = page_for(arena, &listing);
-    page.verbose = options->verbose;
+    struct output output = new_output(arena, &listing);
+    output.verbose = options->verbose;
     if (options->verbose)
-        page.details = describe_visible(arena, &listing);
+        output.properties = query_visible_properties(arena, &listing);
     if (options->test)
-        page.tests = test_devices(arena, startup, startup->ranking.devices);
+        output.tests = test_devices(arena, startup, startup->ranking.devices);
     if (options->report) {
-        print_report(&page);
-        return print(arena, page.out->bytes, EXIT_SUCCESS);
+        print_report(&output);
+        return print(arena, output.out->bytes, EXIT_SUCCESS);
     }
-    (options->json ? print_json : options->doctor ? print_problems : print_table)(&page);
-    if (options->doctor && !options->json)
-        print_index_hints(&page);
-    bool well = options->doctor ? !listing.problems.count : startup->ranking.devices.count > 0;
-    FOR_EACH (test, page.tests)
-        well &= test->status == TEST_OK;
-    return print(arena, page.out->bytes, well ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (options->json) {
+        print_json(&output);
+    } else if (options->doctor) {
+        print_problems(&output);
+        print_index_warnings(&output);
+    } else {
+        print_table(&output);
+    }
+    bool success = options->doctor ? !listing.problems.count : startup->ranking.devices.count > 0;
+    FOR_EACH (test, output.tests)
+        success &= test->status == TEST_OK;
+    return print(arena, output.out->bytes, success ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 /* Returns an error message, or NULL. */
@@ -212,5 +223,5 @@ int tool_main(struct arena *arena, string_list words)
     if (options.doctor + options.test + options.settings + options.report > 1)
         return tool_usage_error(arena, "clshim-list",
                                 "give only one of --doctor, --test, --settings and --report");
-    return (options.settings ? show_settings : list)(arena, &options);
+    return options.settings ? show_settings(arena, &options) : show_devices(arena, &options);
 }

@@ -1,37 +1,38 @@
-/* What clshim-list prints. */
+/* The formats in which clshim-list prints, and the data that they print. */
 #pragma once
 
 #include "common/device_test.h"
 #include "list/properties.h"
 
-struct page {
+struct output {
     struct arena *arena;
     const struct listing *listing;
-    description details; /* empty without --verbose */
-    test_results tests;  /* empty without --test */
+    property_table properties; /* This is empty without --verbose. */
+    test_results tests;        /* This is empty without --test. */
     bool verbose, colour;
     struct buffer *out;
 };
 
-/* NULL without --test. */
-static inline const struct test_result *test_of(const struct page *page,
-                                                const struct device *device)
+/* Returns the device's test result, or NULL without --test. */
+static inline const struct test_result *test_result_of(const struct output *output,
+                                                       const struct device *device)
 {
-    for (size_t i = 0; i < page->tests.count; i++)
-        if (page->listing->startup.ranking.devices.items[i].candidate.device == device)
-            return &page->tests.items[i];
+    for (size_t i = 0; i < output->tests.count; i++)
+        if (output->listing->startup.ranking.devices.items[i].candidate.device == device)
+            return &output->tests.items[i];
     return NULL;
 }
 
-/* For people, in table.c. */
-void print_table(const struct page *page);
-void print_problems(const struct page *page);
-void print_settings(const struct page *page);
-/* In hints.c. The first is true if it printed any; the second includes it. */
-bool print_index_hints(const struct page *page);
-void print_hints(const struct page *page);
-/* For programs, in json.c. */
-void print_json(const struct page *page);
-void print_settings_json(const struct page *page);
-/* In report.c. It probes the drivers that the rules keep closed. */
-void print_report(const struct page *page);
+/* Text for people, in text_output.c. */
+void print_table(const struct output *output);
+void print_problems(const struct output *output);
+void print_settings(const struct output *output);
+/* The notes under the table, in table_notes.c. print_index_warnings returns true if it printed any.
+ * print_table_notes prints all the notes, those warnings included. */
+bool print_index_warnings(const struct output *output);
+void print_table_notes(const struct output *output);
+/* JSON for programs, in json_output.c. */
+void print_json(const struct output *output);
+void print_settings_json(const struct output *output);
+/* The bug report, in report.c. It also probes the drivers that the rules exclude. */
+void print_report(const struct output *output);

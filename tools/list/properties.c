@@ -6,9 +6,10 @@
 
 struct collector {
     const struct driver *driver;
-    description *all;
+    property_table *all;
 };
 
+/* Stores one property. `device` counts from 1, and 0 stands for the platform itself. */
 static void collect(struct arena *arena, size_t platform, size_t device, struct detail detail,
                     void *context)
 {
@@ -18,11 +19,12 @@ static void collect(struct arena *arena, size_t platform, size_t device, struct 
         device > facts->platforms.items[platform].devices.count)
         return;
     const struct platform *owner = &facts->platforms.items[platform];
-    *LIST_ADD(arena, *collector->all) = (struct described){
+    *LIST_ADD(arena, *collector->all) = (struct owned_property){
         device ? (const void *)&owner->devices.items[device - 1] : owner, detail};
 }
 
-/* As send_detail in clshim-probe writes it. */
+/* Parses a record of the form "PLATFORM DEVICE NAME=VALUE", as clshim-probe --describe writes
+ * it. */
 static void collect_record(struct arena *arena, const char *record, struct collector *collector)
 {
     uint32_t platform, device;
@@ -51,9 +53,9 @@ static void collect_from_probe(struct arena *arena, const struct startup *startu
                  driver_label(arena, driver), probe.failure);
 }
 
-description describe_visible(struct arena *arena, const struct listing *listing)
+property_table query_visible_properties(struct arena *arena, const struct listing *listing)
 {
-    description all = {0};
+    property_table all = {0};
     driver_order drivers = drivers_in_order(arena, listing);
     FOR_EACH (driver, drivers) {
         struct collector collector = {*driver, &all};
@@ -68,7 +70,8 @@ description describe_visible(struct arena *arena, const struct listing *listing)
     return all;
 }
 
-detail_list platform_details(struct arena *arena, description all, const struct platform *platform)
+detail_list platform_details(struct arena *arena, property_table all,
+                             const struct platform *platform)
 {
     detail_list details = {0};
     FOR_EACH (entry, all)
@@ -98,7 +101,8 @@ static void add_identity(struct arena *arena, detail_list *details,
             (struct detail){"DXGI adapter", text_format(arena, "%zu", gpu->dxgi_number - 1)};
 }
 
-detail_list device_details(struct arena *arena, description all, const struct candidate *candidate)
+detail_list device_details(struct arena *arena, property_table all,
+                           const struct candidate *candidate)
 {
     detail_list details = {0};
     FOR_EACH (entry, all) {

@@ -1,4 +1,4 @@
-/* The properties of the visible platforms and devices. */
+/* Collects the properties of the visible platforms and devices, for --verbose. */
 #pragma once
 
 #include "common/properties.h"
@@ -6,16 +6,19 @@
 
 typedef LIST(struct detail) detail_list;
 
-struct described {
-    const void *owner; /* a platform or a device of the listing */
+struct owned_property {
+    const void *owner; /* This is a platform or a device in the listing. */
     struct detail detail;
 };
 
-typedef LIST(struct described) description;
+typedef LIST(struct owned_property) property_table;
 
-/* In probes of their own: a driver that fails on one of these queries still serves programs. */
-description describe_visible(struct arena *arena, const struct listing *listing);
+/* Queries each driver in a separate probe, because a driver that crashes on one of these queries
+ * may still work for programs. */
+property_table query_visible_properties(struct arena *arena, const struct listing *listing);
 
-detail_list platform_details(struct arena *arena, description all, const struct platform *platform);
-/* With the device's identity worked in. */
-detail_list device_details(struct arena *arena, description all, const struct candidate *candidate);
+detail_list platform_details(struct arena *arena, property_table all,
+                             const struct platform *platform);
+/* Returns the device's properties, with its PCI address and other ids added after the vendor id. */
+detail_list device_details(struct arena *arena, property_table all,
+                           const struct candidate *candidate);

@@ -1,5 +1,6 @@
-/* clshim-list --report: all that tests/replay needs to stand in for this machine.
- * Keys may be added. Any other change takes a new format number, and the old ones still replay. */
+/* clshim-list --report: prints everything that tests/replay needs to reproduce this machine. Keys
+ * may be added. Any other change needs a new format number, and reports in the old formats must
+ * still replay. */
 #include "base/version.h"
 #include "common/driver_output.h"
 #include "common/tool_startup.h"
@@ -14,16 +15,18 @@
 
 enum { REPORT_FORMAT = 1 };
 
-struct testimony {
+struct probed_driver {
     const struct driver *driver;
-    struct driver heard; /* a copy, with what it says whatever the rules make of it */
+    /* This copy of the driver holds its own answers, even if a rule excludes it. */
+    struct driver before_rules;
 };
 
-typedef LIST(struct testimony) testimony_list;
+typedef LIST(struct probed_driver) probed_driver_list;
 
-/* With another rule, a driver that is now kept closed would have its say. */
-static struct facts own_facts(struct arena *arena, const struct prober *prober,
-                              const struct driver *driver)
+/* Probes a driver that start-up did not open, because a replay with other rules may need its
+ * answers. */
+static struct facts facts_before_rules(struct arena *arena, const struct prober *prober,
+                                       const struct driver *driver)
 {
     enum driver_status status = driver->facts.status;
     if ((status != DRIVER_EXCLUDED && status != DRIVER_OTHER_BUILD) || !prober->helper)
@@ -54,7 +57,8 @@ static void add_system(struct json *json, const struct settings *settings,
     json_close(json, "}");
 }
 
-/* An address that lacks its domain is written without one. */
+/* Adds the fields that identify a GPU. A PCI address whose domain is unknown is written without
+ * one. */
 static void add_identity(struct json *json, uint32_t vendor_id, uint32_t device_id,
                          const struct pci_address *pci, const uint8_t *luid)
 {
@@ -144,11 +148,11 @@ static void add_platform(struct json *json, const struct platform *platform)
 }
 
 static void add_answers(struct json *json, const struct listing *listing,
-                        const struct driver *heard)
+                        const struct driver *before_rules)
 {
-    const struct facts *facts = &heard->facts;
+    const struct facts *facts = &before_rules->facts;
     json_open(json, "answers", "{");
-    json_word(json, "status", driver_summary(json->arena, listing, heard).status);
+    json_word(json, "status", driver_summary(json->arena, listing, before_rules).status);
     json_message(json, "reason", facts->reason);
     json_text(json, "soname", facts->soname);
     json_open(json, "platforms", "[");
@@ -158,7 +162,8 @@ static void add_answers(struct json *json, const struct listing *listing,
     json_close(json, "}");
 }
 
-/* As opposed to one that a rule keeps closed. */
+/* Whether the driver is excluded by something other than a device rule, such as its [driver]
+ * section. */
 static bool is_disabled(const struct rules *rules, const struct driver *driver)
 {
     return driver->facts.status == DRIVER_EXCLUDED &&
@@ -166,9 +171,9 @@ static bool is_disabled(const struct rules *rules, const struct driver *driver)
 }
 
 static void add_driver(struct json *json, const struct listing *listing,
-                       const struct testimony *testimony)
+                       const struct probed_driver *probed_driver)
 {
-    const struct driver *driver = testimony->driver;
+    const struct driver *driver = probed_driver->driver;
     json_open(json, NULL, "{");
     json_driver_summary(json, listing, driver);
     json_open(json, "registrations", "[");
@@ -180,30 +185,31 @@ static void add_driver(struct json *json, const struct listing *listing,
     json_number(json, "filenames_entry",
                 driver->listed_position == SIZE_MAX ? 0 : (int64_t)driver->listed_position + 1);
     json_flag(json, "programs_own", driver->programs_own);
-    add_answers(json, listing, &testimony->heard);
+    add_answers(json, listing, &probed_driver->before_rules);
     json_message(json, "messages",
-                 driver_messages(json->arena, &listing->startup, &testimony->heard));
+                 driver_messages(json->arena, &listing->startup, &probed_driver->before_rules));
     json_close(json, "}");
 }
 
-void print_report(const struct page *page)
+void print_report(const struct output *output)
 {
-    struct arena *arena = page->arena;
-    const struct listing *listing = page->listing;
+    struct arena *arena = output->arena;
+    const struct listing *listing = output->listing;
     const struct startup *startup = &listing->startup;
-    testimony_list testimonies = {0};
+    probed_driver_list probed_drivers = {0};
     string_list read_by_drivers = {0};
     driver_order drivers = drivers_in_order(arena, listing);
     FOR_EACH (driver, drivers) {
-        struct driver heard = **driver;
-        heard.facts = own_facts(arena, &startup->prober, *driver);
-        *LIST_ADD(arena, testimonies) = (struct testimony){*driver, heard};
-        FOR_EACH (name, heard.facts.variables)
+        struct driver before_rules = **driver;
+        before_rules.facts = facts_before_rules(arena, &startup->prober, *driver);
+        *LIST_ADD(arena, probed_drivers) = (struct probed_driver){*driver, before_rules};
+        FOR_EACH (name, before_rules.facts.variables)
             *LIST_ADD(arena, read_by_drivers) = *name;
     }
 
     struct system system = os_describe_system(arena);
-    struct json json = {arena, page->out, .is_report = true, .redactions = find_redactions(arena)};
+    struct json json = {arena, output->out, .is_report = true,
+                        .redactions = find_redactions(arena)};
     json_open(&json, NULL, "{");
     json_number(&json, "format", REPORT_FORMAT);
     json_word(&json, "version", CLSHIM_VERSION);
@@ -212,10 +218,10 @@ void print_report(const struct page *page)
     json_variables(&json, relevant_variables(arena, &startup->settings, read_by_drivers));
     add_gpus(&json, &system, startup->adapters);
     json_open(&json, "drivers", "[");
-    FOR_EACH (testimony, testimonies)
-        add_driver(&json, listing, testimony);
+    FOR_EACH (probed_driver, probed_drivers)
+        add_driver(&json, listing, probed_driver);
     json_close(&json, "]");
-    json_order(&json, page);
+    json_order(&json, output);
     json_problems(&json, "problems", listing->problems);
     json_problems(&json, "remarks", listing->remarks);
     json_close(&json, "}\n");

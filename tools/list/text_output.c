@@ -1,4 +1,5 @@
-/* clshim-list's output for people. Every cell passes through text_printable. */
+/* clshim-list's text output. Every cell passes through text_printable, since drivers and config
+ * files may supply any bytes. */
 #include "list/output.h"
 
 #include "common/driver_output.h"
@@ -16,12 +17,13 @@
 enum { MAX_COLUMNS = 6 };
 
 struct row {
-    const char *cells[MAX_COLUMNS]; /* NULL past the last */
+    const char *cells[MAX_COLUMNS]; /* The cells after the last one are NULL. */
     const char *style;
 };
 
 typedef LIST(struct row) row_list;
 
+/* Counts the characters in UTF-8 text. */
 static size_t width_of(const char *text)
 {
     size_t width = 0;
@@ -30,40 +32,40 @@ static size_t width_of(const char *text)
     return width;
 }
 
-static void print_rows(const struct page *page, const char *indent, row_list rows)
+static void print_rows(const struct output *output, const char *indent, row_list rows)
 {
     size_t widths[MAX_COLUMNS] = {0};
     FOR_EACH (row, rows)
         for (size_t i = 0; i < MAX_COLUMNS && row->cells[i]; i++) {
-            row->cells[i] = text_printable(page->arena, row->cells[i]);
+            row->cells[i] = text_printable(output->arena, row->cells[i]);
             if (width_of(row->cells[i]) > widths[i])
                 widths[i] = width_of(row->cells[i]);
         }
     FOR_EACH (row, rows) {
-        bool styled = page->colour && row->style;
-        buffer_format(page->arena, page->out, "%s%s", indent, styled ? row->style : "");
+        bool styled = output->colour && row->style;
+        buffer_format(output->arena, output->out, "%s%s", indent, styled ? row->style : "");
         for (size_t i = 0; i < MAX_COLUMNS && row->cells[i]; i++) {
             bool last = i + 1 == MAX_COLUMNS || !row->cells[i + 1];
-            buffer_format(page->arena, page->out, "%s%*s", row->cells[i],
+            buffer_format(output->arena, output->out, "%s%*s", row->cells[i],
                           last ? 0 : (int)(widths[i] - width_of(row->cells[i]) + 2), "");
         }
-        buffer_format(page->arena, page->out, "%s\n", styled ? PLAIN : "");
+        buffer_format(output->arena, output->out, "%s\n", styled ? PLAIN : "");
     }
 }
 
-static void print_section(const struct page *page, const char *title, row_list rows)
+static void print_section(const struct output *output, const char *title, row_list rows)
 {
     if (!rows.count)
         return;
-    buffer_format(page->arena, page->out, "\n");
-    print_rows(page, "", (row_list){&(struct row){{title}, BOLD}, .count = 1});
-    print_rows(page, "  ", rows);
+    buffer_format(output->arena, output->out, "\n");
+    print_rows(output, "", (row_list){&(struct row){{title}, BOLD}, .count = 1});
+    print_rows(output, "  ", rows);
 }
 
-static void print_devices(const struct page *page)
+static void print_devices(const struct output *output)
 {
-    struct arena *arena = page->arena;
-    const struct listing *listing = page->listing;
+    struct arena *arena = output->arena;
+    const struct listing *listing = output->listing;
     row_list rows = {0};
     *LIST_ADD(arena, rows) =
         (struct row){{"#", "KIND", "DEVICE", "DRIVER", "SELECTOR", "WHY"}, BOLD};
@@ -71,7 +73,7 @@ static void print_devices(const struct page *page)
         const struct ranked_platform *ranked_platform =
             &listing->startup.ranking.platforms.items[i];
         const char *driver =
-            distinct_label(arena, &page->listing->startup.drivers, ranked_platform->driver);
+            distinct_label(arena, &output->listing->startup.drivers, ranked_platform->driver);
         if (!ranked_platform->devices.count)
             *LIST_ADD(arena, rows) =
                 (struct row){.cells = {text_format(arena, "%zu", i), "-",
@@ -91,17 +93,17 @@ static void print_devices(const struct page *page)
         }
     }
     if (listing->startup.ranking.platforms.count)
-        print_rows(page, "", rows);
+        print_rows(output, "", rows);
     if (!listing->startup.ranking.devices.count)
-        buffer_format(arena, page->out,
+        buffer_format(arena, output->out,
                       "No OpenCL device is visible to programs. clshim-list --doctor says why.\n");
 }
 
-static struct row test_row(const struct page *page, const char *number,
+static struct row test_row(const struct output *output, const char *number,
                            const struct candidate *candidate)
 {
-    struct arena *arena = page->arena;
-    const struct test_result *test = test_of(page, candidate->device);
+    struct arena *arena = output->arena;
+    const struct test_result *test = test_result_of(output, candidate->device);
     bool ok = test->status == TEST_OK;
     const char *outcome = ok ? test_figures_text(arena, test) : test->reason;
     return (struct row){
@@ -109,112 +111,113 @@ static struct row test_row(const struct page *page, const char *number,
         ok ? NULL : YELLOW};
 }
 
-static void print_tests(const struct page *page)
+static void print_tests(const struct output *output)
 {
-    const struct ranking *ranking = &page->listing->startup.ranking;
+    const struct ranking *ranking = &output->listing->startup.ranking;
     row_list rows = {0};
-    for (size_t i = 0; page->tests.count && i < ranking->platforms.count; i++) {
+    for (size_t i = 0; output->tests.count && i < ranking->platforms.count; i++) {
         ranked_list devices = ranking->platforms.items[i].devices;
         for (size_t j = 0; j < devices.count; j++)
-            *LIST_ADD(page->arena, rows) = test_row(page, text_format(page->arena, "%zu.%zu", i, j),
-                                                    &devices.items[j].candidate);
+            *LIST_ADD(output->arena, rows) = test_row(
+                output, text_format(output->arena, "%zu.%zu", i, j), &devices.items[j].candidate);
     }
-    print_section(page, "Tests:", rows);
+    print_section(output, "Tests:", rows);
 }
 
-static void print_not_shown(const struct page *page, driver_order drivers)
+static void print_not_shown(const struct output *output, driver_order drivers)
 {
-    struct arena *arena = page->arena;
+    struct arena *arena = output->arena;
     row_list rows = {0}, unanswered = {0};
     FOR_EACH (entry, drivers) {
         const struct driver *driver = *entry;
-        const char *label = distinct_label(arena, &page->listing->startup.drivers, driver);
-        if (programs_wait_for(&page->listing->startup.settings, driver))
+        const char *label = distinct_label(arena, &output->listing->startup.drivers, driver);
+        if (programs_wait_for(&output->listing->startup.settings, driver))
             *LIST_ADD(arena, unanswered) = (struct row){{label, driver->facts.reason}, YELLOW};
         else if (driver->facts.status != DRIVER_WORKS)
             *LIST_ADD(arena, rows) = (struct row){{label, driver->facts.reason},
                                                   driver_has_fault(driver) ? YELLOW : NULL};
-        FOR_EACH (ranked, page->listing->startup.ranking.hidden)
+        FOR_EACH (ranked, output->listing->startup.ranking.hidden)
             if (ranked->candidate.driver == driver)
                 *LIST_ADD(arena, rows) = (struct row){
                     .cells = {label, text_format(
                                          arena, "%s: %s", candidate_name(arena, &ranked->candidate),
                                          explain_rank(arena, ranked,
-                                                      &page->listing->startup.settings.rules))}};
+                                                      &output->listing->startup.settings.rules))}};
     }
-    print_section(page,
+    print_section(output,
                   "Programs wait for these, and get their devices if they answer:", unanswered);
-    print_section(page, "Not shown to programs:", rows);
+    print_section(output, "Not shown to programs:", rows);
 }
 
-static void print_drivers(const struct page *page, driver_order drivers)
+static void print_drivers(const struct output *output, driver_order drivers)
 {
-    struct arena *arena = page->arena;
+    struct arena *arena = output->arena;
     row_list rows = {0};
     FOR_EACH (entry, drivers) {
         const struct driver *driver = *entry;
         const char *time = driver_was_asked(driver)
                                ? text_format(arena, "%5u ms", (unsigned)driver->facts.load_ms)
                                : "       -";
-        const char *library = page->verbose
+        const char *library = output->verbose
                                   ? driver->real_path
                                   : text_file_name(driver->registrations.items[0].library);
         *LIST_ADD(arena, rows) =
-            (struct row){.cells = {distinct_label(arena, &page->listing->startup.drivers, driver),
+            (struct row){.cells = {distinct_label(arena, &output->listing->startup.drivers, driver),
                                    time, *library ? library : "-", driver_sources(arena, driver)}};
     }
-    print_section(page, "Drivers, with load time, library and source:", rows);
+    print_section(output, "Drivers, with load time, library and source:", rows);
 }
 
-static void print_messages(const struct page *page, driver_order drivers)
+static void print_messages(const struct output *output, driver_order drivers)
 {
-    struct arena *arena = page->arena;
+    struct arena *arena = output->arena;
     row_list rows = {0};
     FOR_EACH (entry, drivers) {
-        char *line = text_copy(arena, driver_output(arena, &page->listing->startup, *entry));
+        char *line = text_copy(arena, driver_messages(arena, &output->listing->startup, *entry));
         for (line = strtok(line, "\n"); line; line = strtok(NULL, "\n"))
             *LIST_ADD(arena, rows) = (struct row){
-                .cells = {distinct_label(arena, &page->listing->startup.drivers, *entry), line}};
+                .cells = {distinct_label(arena, &output->listing->startup.drivers, *entry), line}};
     }
-    print_section(page, "The last lines that drivers printed as they started:", rows);
+    print_section(output, "The last lines that drivers printed as they started:", rows);
 }
 
-static void print_details(const struct page *page, const char *title, detail_list details)
+static void print_details(const struct output *output, const char *title, detail_list details)
 {
     row_list rows = {0};
     FOR_EACH (detail, details)
-        *LIST_ADD(page->arena, rows) =
+        *LIST_ADD(output->arena, rows) =
             (struct row){.cells = {detail->name, *detail->value ? detail->value : NULL}};
-    print_section(page, title, rows);
+    print_section(output, title, rows);
 }
 
-void print_table(const struct page *page)
+void print_table(const struct output *output)
 {
-    struct arena *arena = page->arena;
-    const struct listing *listing = page->listing;
+    struct arena *arena = output->arena;
+    const struct listing *listing = output->listing;
     driver_order drivers = drivers_in_order(arena, listing);
-    print_devices(page);
-    print_tests(page);
-    print_not_shown(page, drivers);
-    print_drivers(page, drivers);
-    if (page->verbose)
-        print_messages(page, drivers);
-    print_hints(page);
-    for (size_t i = 0; page->verbose && i < listing->startup.ranking.platforms.count; i++) {
+    print_devices(output);
+    print_tests(output);
+    print_not_shown(output, drivers);
+    print_drivers(output, drivers);
+    if (output->verbose)
+        print_messages(output, drivers);
+    print_table_notes(output);
+    for (size_t i = 0; output->verbose && i < listing->startup.ranking.platforms.count; i++) {
         const struct ranked_platform *ranked_platform =
             &listing->startup.ranking.platforms.items[i];
-        print_details(page, text_format(arena, "Platform %zu:", i),
-                      platform_details(arena, page->details, ranked_platform->platform));
+        print_details(output, text_format(arena, "Platform %zu:", i),
+                      platform_details(arena, output->properties, ranked_platform->platform));
         FOR_EACH (ranked, ranked_platform->devices)
             print_details(
-                page,
+                output,
                 text_format(arena, "Device %zu.%td:", i, ranked - ranked_platform->devices.items),
-                device_details(arena, page->details, &ranked->candidate));
+                device_details(arena, output->properties, &ranked->candidate));
     }
 }
 
-/* What to say when there is no problem. It claims no more of a program than was tried. */
-static const char *all_clear(struct arena *arena, const struct listing *listing)
+/* Returns the doctor's summary when there is no problem. It claims only what was tested for the
+ * program. */
+static const char *no_problems_message(struct arena *arena, const struct listing *listing)
 {
     const char *first = candidate_name(arena, &listing->startup.ranking.devices.items[0].candidate);
     if (!listing->app)
@@ -230,47 +233,48 @@ static const char *all_clear(struct arena *arena, const struct listing *listing)
         listing->app, first);
 }
 
-void print_problems(const struct page *page)
+void print_problems(const struct output *output)
 {
-    struct arena *arena = page->arena;
-    const struct listing *listing = page->listing;
-    struct buffer *out = page->out;
+    struct arena *arena = output->arena;
+    const struct listing *listing = output->listing;
+    struct buffer *out = output->out;
     FOR_EACH (problem, listing->problems)
-        buffer_format(arena, out, "%s%s:%s %s\n  Fix: %s\n\n", page->colour ? YELLOW : "",
-                      problem_kinds[problem->code].name, page->colour ? PLAIN : "",
+        buffer_format(arena, out, "%s%s:%s %s\n  Fix: %s\n\n", output->colour ? YELLOW : "",
+                      problem_code_word(problem->code), output->colour ? PLAIN : "",
                       text_printable(arena, problem->message), text_printable(arena, problem->fix));
     size_t count = listing->problems.count;
     if (count)
         buffer_format(arena, out, "%zu problem%s found.\n", count, count == 1 ? "" : "s");
     else
-        buffer_format(arena, out, "%s\n", text_printable(arena, all_clear(arena, listing)));
+        buffer_format(arena, out, "%s\n",
+                      text_printable(arena, no_problems_message(arena, listing)));
     FOR_EACH (remark, listing->remarks)
         buffer_format(arena, out, "\nRemark, %s: %s\n  Fix: %s\n", problem_kinds[remark->code].name,
                       text_printable(arena, remark->message), text_printable(arena, remark->fix));
 }
 
-static struct row setting_row(struct arena *arena, const struct standing *standing)
+static struct row setting_row(struct arena *arena, const struct shown_setting *shown)
 {
     static const char *const marks[LINE_STATE_COUNT] = {
         [LINE_OVERRIDDEN] = "  overrides ", [LINE_REFUSED] = "  refused: "};
-    const char *mark = marks[standing->state];
-    return (struct row){
-        {text_format(arena, "%s%s%s= %s", mark ? mark : "", standing->key,
-                     strcmp(standing->key, ADDING_KEY) == 0 ? "" : " ", standing->value),
-         standing->section ? text_format(arena, "%s, in [%s]", standing->origin, standing->section)
-                           : standing->origin},
-        standing->state == LINE_REFUSED ? YELLOW : NULL};
+    const char *mark = marks[shown->state];
+    return (struct row){{text_format(arena, "%s%s%s= %s", mark ? mark : "", shown->key,
+                                     strcmp(shown->key, ADDING_KEY) == 0 ? "" : " ", shown->value),
+                         shown->section
+                             ? text_format(arena, "%s, in [%s]", shown->origin, shown->section)
+                             : shown->origin},
+                        shown->state == LINE_REFUSED ? YELLOW : NULL};
 }
 
-void print_settings(const struct page *page)
+void print_settings(const struct output *output)
 {
-    struct arena *arena = page->arena;
-    const struct settings *settings = &page->listing->startup.settings;
+    struct arena *arena = output->arena;
+    const struct settings *settings = &output->listing->startup.settings;
     row_list own = {0}, others = {0}, files = {0}, variables = {0};
-    standing_list standings = settings_explained(arena, settings);
-    FOR_EACH (standing, standings) {
-        row_list *rows = standing->state == LINE_FOR_ANOTHER ? &others : &own;
-        *LIST_ADD(arena, *rows) = setting_row(arena, standing);
+    shown_setting_list shown_settings = settings_explained(arena, settings);
+    FOR_EACH (shown, shown_settings) {
+        row_list *rows = shown->state == LINE_FOR_OTHER_PROGRAM ? &others : &own;
+        *LIST_ADD(arena, *rows) = setting_row(arena, shown);
     }
     FOR_EACH (file, settings->files)
         LIST_ADD(arena, files)->cells[0] = *file;
@@ -280,11 +284,11 @@ void print_settings(const struct page *page)
             text_format(arena, "%s=%s", variable->name, variable->value);
 
     struct row title = {{text_format(arena, "Settings for %s:", settings->program)}, BOLD};
-    print_rows(page, "", (row_list){&title, .count = 1});
-    print_rows(page, "  ", own);
-    print_section(page, "For other programs; --app NAME shows what one gets:", others);
-    print_section(page, "Config files, weakest first:", files);
+    print_rows(output, "", (row_list){&title, .count = 1});
+    print_rows(output, "  ", own);
+    print_section(output, "For other programs; --app NAME shows what one gets:", others);
+    print_section(output, "Config files, weakest first:", files);
     if (!files.count)
-        buffer_format(arena, page->out, "\nNo config file is read.\n");
-    print_section(page, "Variables that bear on a rule or a driver:", variables);
+        buffer_format(arena, output->out, "\nNo config file is read.\n");
+    print_section(output, "Variables that affect a rule or a driver:", variables);
 }

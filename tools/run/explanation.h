@@ -3,8 +3,8 @@
 
 #include "run/transcript.h"
 
-/* How long to wait for the program's other processes, once it has ended. Its helpers end a moment
- * after it, but a daemon never does. */
+/* How long to wait for the program's other processes after the program has ended. Its helper
+ * processes end a moment later, but a daemon never ends. */
 enum { EXPLAIN_GRACE_MS = 1000 };
 
 /* Prints what each process in the transcript got, on standard error. `remarks` are sentences about

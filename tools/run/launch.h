@@ -1,4 +1,4 @@
-/* Starting the program. posix/ and windows/ each do that in their own way. */
+/* Starts the program. posix/ and windows/ each have their own implementation. */
 #pragma once
 
 #include "os/process.h"

@@ -1,4 +1,4 @@
-/* The devices that `prefer` can put first. */
+/* Lists the devices that `prefer` can put first, and chooses among them. */
 #pragma once
 
 #include "startup/state.h"
@@ -6,18 +6,20 @@
 struct choice {
     struct candidate candidate;
     const char *selector;
-    const char *label; /* printable */
+    const char *label; /* This is safe to print. */
 };
 
 typedef LIST(struct choice) choice_list;
 
-/* The visible devices in order, then those that `only = best` would keep if they came first. */
+/* Returns the visible devices in order, followed by those that `only = best` would keep if they
+ * came first. */
 choice_list find_choices(struct arena *arena, const struct startup *startup);
-/* The device's name, kind and driver; printable. */
+/* Returns the device's name, kind and driver, as text that is safe to print. */
 const char *device_label(struct arena *arena, const struct candidate *candidate);
 
-/* In pick.c: asks on the terminal. Gives the selector, or NULL if the user leaves it. */
+/* Asks the user on the terminal. Returns the device's selector, or NULL if the user cancels. It is
+ * defined in device_prompt.c. */
 const char *pick_device(struct arena *arena, choice_list choices);
-/* In fastest.c: tests each device, and prints how it did. Gives the selectors of those that work,
- * fastest first, or NULL if none does. */
+/* Tests each device, and prints the results. Returns the selectors of the devices that work,
+ * fastest first, or NULL if none works. It is defined in fastest.c. */
 const char *order_by_speed(struct arena *arena, const struct startup *startup, choice_list choices);

@@ -18,8 +18,8 @@ static const char *variable(struct arena *arena, const char *name)
                              ALL_KEYS);
 }
 
-/* On Windows the file beside this tool is read by this copy alone. The machine's, which every copy
- * reads, comes after it. */
+/* Returns the file for --system. On Windows, only this copy of clshim reads the file beside this
+ * tool. Every copy reads the machine's file, which is the last in the list. */
 static const char *file_for_all_users(struct arena *arena)
 {
     string_list files = os_system_configs(arena, NULL);
@@ -34,7 +34,7 @@ const char *file_to_change(struct arena *arena, bool system)
     return chosen && !nocase_equal(chosen, "none") ? chosen : os_user_config(arena);
 }
 
-static struct edit edit_and_save(struct arena *arena, struct rewrite *rewrite, const char *path,
+static struct edit edit_and_save(struct arena *arena, struct file_update *update, const char *path,
                                  const struct setting *setting)
 {
     struct file_bytes file = os_read_file(arena, path, MAX_CONFIG_KIB);
@@ -49,7 +49,7 @@ static struct edit edit_and_save(struct arena *arena, struct rewrite *rewrite, c
             text_format(arena, "it would be %s", file_too_large(arena, MAX_CONFIG_KIB).error);
     else if (edit.text.size != before.size ||
              memcmp(edit.text.bytes, before.bytes, before.size) != 0)
-        edit.error = rewrite_save(arena, rewrite, before, edit.text);
+        edit.error = file_update_save(arena, update, before, edit.text);
     return edit;
 }
 
@@ -62,11 +62,11 @@ struct edit change_file(struct arena *arena, const char *path, bool system,
     if (type == PATH_MISSING && !setting->value)
         return (struct edit){.old_value = NULL};
     const char *error = NULL;
-    struct rewrite *rewrite = rewrite_begin(arena, path, system, &error);
-    if (!rewrite)
+    struct file_update *update = file_update_begin(arena, path, system, &error);
+    if (!update)
         return (struct edit){.error = error};
-    struct edit edit = edit_and_save(arena, rewrite, path, setting);
-    rewrite_end(rewrite);
+    struct edit edit = edit_and_save(arena, update, path, setting);
+    file_update_end(update);
     return edit;
 }
 
@@ -77,8 +77,11 @@ static bool may_apply_to(struct arena *arena, const struct config *config, const
     return section_matches(arena, config->section_name, program_named(arena, app).names);
 }
 
-static void add_lines_after(struct arena *arena, string_list *notes, const char *path,
-                            unsigned line, const struct setting *setting, bool same_owner)
+/* Adds a note for each line after `line` in the file that overrides the setting. `same_owner` means
+ * that the file is, like the changed one, the system's or the user's. Between such files, a
+ * top-level line does not override an [app] section. */
+static void note_overriding_lines(struct arena *arena, string_list *notes, const char *path,
+                                  unsigned line, const struct setting *setting, bool same_owner)
 {
     struct file_bytes file = os_read_file(arena, path, MAX_CONFIG_KIB);
     if (!file.bytes)
@@ -102,16 +105,17 @@ static void add_lines_after(struct arena *arena, string_list *notes, const char 
     }
 }
 
-/* In the files that are read after the system's main one. */
-static void add_later_files(struct arena *arena, string_list *notes, const struct setting *setting)
+/* Adds the notes for the files that are read after the system's main config. */
+static void note_overriding_files(struct arena *arena, string_list *notes,
+                                  const struct setting *setting)
 {
     string_list files = os_system_configs(arena, NULL);
     FOR_EACH (file, files)
         if (!os_is_windows && strcmp(*file, os_system_config(arena)) != 0)
-            add_lines_after(arena, notes, *file, 0, setting, true);
-    const char *users = os_user_config(arena);
-    if (users)
-        add_lines_after(arena, notes, users, 0, setting, false);
+            note_overriding_lines(arena, notes, *file, 0, setting, true);
+    const char *users_file = os_user_config(arena);
+    if (users_file)
+        note_overriding_lines(arena, notes, users_file, 0, setting, false);
 }
 
 string_list find_overrides(struct arena *arena, const char *path, bool system,
@@ -125,9 +129,9 @@ string_list find_overrides(struct arena *arena, const char *path, bool system,
             chosen);
     if (setting_adds(setting))
         return notes;
-    add_lines_after(arena, &notes, path, line, setting, true);
+    note_overriding_lines(arena, &notes, path, line, setting, true);
     if (system && !chosen)
-        add_later_files(arena, &notes, setting);
+        note_overriding_files(arena, &notes, setting);
     const char *name = setting->variable ? setting->variable : setting->key->variable;
     const char *value = variable(arena, name);
     if (value || (setting->variable && os_has_variable(arena, name)))

@@ -1,4 +1,5 @@
-/* The library's parser reads a copy of the text, and its pointers give places in the original. */
+/* The library's parser changes the text that it reads, so it is given a copy. An offset in that
+ * copy is also the offset in the original. */
 #include "set/config_text.h"
 
 #include "base/pattern.h"
@@ -10,15 +11,16 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct line {
-    size_t start, end; /* after any byte order mark, and after the line ending */
-    const char *text;  /* trimmed */
+    /* `start` is after any byte order mark, and `end` is after the line ending. */
+    size_t start, end;
+    const char *text; /* This has no white space at either end. */
 };
 
 /* A line that sets the key in the setting's section. */
-struct entry {
+struct key_line {
     unsigned number;
     const char *value;
-    size_t value_start, value_end; /* with its quotes */
+    size_t value_start, value_end; /* This range includes the value's quotes. */
 };
 
 struct document {
@@ -26,8 +28,8 @@ struct document {
     bool is_unreadable;
     const char *line_ending;
     LIST(struct line) lines;
-    LIST(struct entry) entries;
-    unsigned section_end; /* the number of the section's last line with a key, or 0 */
+    LIST(struct key_line) key_lines;
+    unsigned section_end; /* This is the number of the section's last line with a key, or 0. */
 };
 
 bool setting_adds(const struct setting *setting)
@@ -64,7 +66,15 @@ static bool is_in_section(struct arena *arena, const struct config *config, cons
            nocase_equal(app_stem(arena, config->section_name), app_stem(arena, app));
 }
 
-/* An empty file has one line too. */
+/* Returns the line ending whose last byte `terminator` points to. */
+static const char *line_ending_at(const char *bytes, const char *terminator)
+{
+    if (*terminator == '\r')
+        return "\r";
+    return terminator > bytes && terminator[-1] == '\r' ? "\r\n" : "\n";
+}
+
+/* Splits the document into lines, and finds its line ending. An empty file counts as one line. */
 static void split_lines(struct arena *arena, struct document *document, char terminator)
 {
     const char *bytes = document->text.bytes;
@@ -77,17 +87,15 @@ static void split_lines(struct arena *arena, struct document *document, char ter
         char *text = text_format(arena, "%.*s", (int)(end - at), bytes + at);
         *LIST_ADD(arena, document->lines) = (struct line){at, end, text_trim(text)};
         if (found && !document->line_ending)
-            document->line_ending = terminator == '\r'                   ? "\r"
-                                    : found > bytes && found[-1] == '\r' ? "\r\n"
-                                                                         : "\n";
+            document->line_ending = line_ending_at(bytes, found);
         at = end;
     } while (at < size);
     if (!document->line_ending)
         document->line_ending = os_is_windows ? "\r\n" : "\n";
 }
 
-static struct entry entry_at(const struct document *document, const char *copy,
-                             const struct config *config)
+static struct key_line key_line_at(const struct document *document, const char *copy,
+                                   const struct config *config)
 {
     const char *original = document->text.bytes;
     const struct line *line = &document->lines.items[config->lines.number - 1];
@@ -97,8 +105,8 @@ static struct entry entry_at(const struct document *document, const char *copy,
         start = quote;
         end = strchr(end, *quote) + 1;
     }
-    return (struct entry){config->lines.number, config->value, (size_t)(start - original),
-                          (size_t)(end - original)};
+    return (struct key_line){config->lines.number, config->value, (size_t)(start - original),
+                             (size_t)(end - original)};
 }
 
 static struct document read_document(struct arena *arena, struct buffer text,
@@ -114,7 +122,7 @@ static struct document read_document(struct arena *arena, struct buffer text,
             continue;
         document.section_end = config.lines.number;
         if (setting_is_set_by(arena, setting, &config))
-            *LIST_ADD(arena, document.entries) = entry_at(&document, copy, &config);
+            *LIST_ADD(arena, document.key_lines) = key_line_at(&document, copy, &config);
     }
     return document;
 }
@@ -129,16 +137,17 @@ static struct buffer splice(struct arena *arena, struct buffer text, size_t star
     return result;
 }
 
-/* Each line goes, since an earlier one would take over. A comment at its end stays. */
-static struct buffer remove_entries(struct arena *arena, const struct document *document)
+/* Removes every line that sets the key, since an earlier line would otherwise take effect. A
+ * comment at the end of such a line stays. */
+static struct buffer remove_key_lines(struct arena *arena, const struct document *document)
 {
     const char *bytes = document->text.bytes;
     struct buffer result = {0};
     size_t kept = 0;
-    FOR_EACH (entry, document->entries) {
-        const struct line *line = &document->lines.items[entry->number - 1];
+    FOR_EACH (key_line, document->key_lines) {
+        const struct line *line = &document->lines.items[key_line->number - 1];
         buffer_add(arena, &result, bytes + kept, line->start - kept);
-        for (kept = entry->value_end; kept < line->end; kept++)
+        for (kept = key_line->value_end; kept < line->end; kept++)
             if (bytes[kept] == '#' || bytes[kept] == ';')
                 break;
     }
@@ -152,15 +161,15 @@ static bool is_comment(const char *text)
 }
 
 /* Whether the line, were it not commented out, would set the key. */
-static bool is_example_of(const char *text, const char *key)
+static bool is_commented_out_key(const char *text, const char *key)
 {
     text += strspn(text, "#; \t");
     return nocase_starts_with(text, key) &&
            text[strlen(key) + strspn(text + strlen(key), " \t")] == '=';
 }
 
-/* These two give the number of lines that go before a new key. At the top of the file, it also
- * stays above a heading that is commented out, and may be put back one day. */
+/* Returns how many lines go before a new key at the top of the file. The key also stays above a
+ * heading that is commented out, since the user may restore that heading. */
 static size_t place_at_top(const struct document *document, const char *key)
 {
     const struct line *lines = document->lines.items;
@@ -168,7 +177,7 @@ static size_t place_at_top(const struct document *document, const char *key)
     for (; count < document->lines.count; count++) {
         if (lines[count].text[strspn(lines[count].text, "#; \t")] == '[')
             break;
-        if (is_comment(lines[count].text) && is_example_of(lines[count].text, key))
+        if (is_comment(lines[count].text) && is_commented_out_key(lines[count].text, key))
             return count + 1;
     }
     if (document->section_end)
@@ -179,7 +188,8 @@ static size_t place_at_top(const struct document *document, const char *key)
     return count;
 }
 
-/* 0 if the file has no such section. */
+/* Returns how many lines go before a new key in the [app] section, or 0 if the file has no such
+ * section. */
 static size_t place_in_section(struct arena *arena, const struct document *document,
                                const char *app)
 {
@@ -189,40 +199,42 @@ static size_t place_in_section(struct arena *arena, const struct document *docum
         const struct line *line = &document->lines.items[count - 1];
         if (*line->text != '[')
             continue;
-        /* The parser tells of a heading only with a key under it. */
-        struct buffer trial = {0};
-        buffer_add(arena, &trial, document->text.bytes + line->start, line->end - line->start);
-        buffer_format(arena, &trial, "\nkey = value");
+        /* The parser reports a heading only if a key follows it. */
+        struct buffer sample = {0};
+        buffer_add(arena, &sample, document->text.bytes + line->start, line->end - line->start);
+        buffer_format(arena, &sample, "\nkey = value");
         struct config config;
-        if (config_open(&config, trial.bytes, trial.size) && config_next(&config) &&
+        if (config_open(&config, sample.bytes, sample.size) && config_next(&config) &&
             is_in_section(arena, &config, app))
             return count;
     }
     return 0;
 }
 
-/* A file whose last line has no ending still has none afterwards. */
+/* Inserts a line after the first `count` lines. A file whose last line has no ending still has none
+ * afterwards. */
 static struct buffer insert_after(struct arena *arena, const struct document *document,
                                   size_t count, const char *addition)
 {
     const char *ending = document->line_ending;
     const struct line *lines = document->lines.items;
     size_t at = count ? lines[count - 1].end : lines[0].start;
-    bool unended = count && at > lines[count - 1].start &&
-                   document->text.bytes[at - 1] != ending[strlen(ending) - 1];
-    return splice(
-        arena, document->text, at, at,
-        text_format(arena, "%s%s", unended ? ending : addition, unended ? addition : ending));
+    bool lacks_ending = count && at > lines[count - 1].start &&
+                        document->text.bytes[at - 1] != ending[strlen(ending) - 1];
+    const char *inserted = lacks_ending ? text_format(arena, "%s%s", ending, addition)
+                                        : text_format(arena, "%s%s", addition, ending);
+    return splice(arena, document->text, at, at, inserted);
 }
 
-/* The setting's texts are as they are to be written, quotes and all. */
-static struct buffer write_entry(struct arena *arena, const struct document *document,
-                                 const struct setting *setting, const char *app_text,
-                                 const char *value_text)
+/* Returns the text with the setting in it. app_text and value_text already have any quotes that
+ * they need. */
+static struct buffer write_key_line(struct arena *arena, const struct document *document,
+                                    const struct setting *setting, const char *app_text,
+                                    const char *value_text)
 {
     const char *line = setting_text(arena, setting, value_text);
-    if (document->entries.count) {
-        const struct entry *last = &document->entries.items[document->entries.count - 1];
+    if (document->key_lines.count) {
+        const struct key_line *last = &document->key_lines.items[document->key_lines.count - 1];
         if (setting_adds(setting))
             return insert_after(arena, document, last->number, line);
         bool was_empty = last->value_start == last->value_end;
@@ -253,29 +265,31 @@ struct edit edit_config(struct arena *arena, struct buffer text, const struct se
     if (before.is_unreadable)
         return (struct edit){.error = "the file is neither UTF-8 nor UTF-16; save it as UTF-8"};
     string_list in_force = {0};
-    FOR_EACH (entry, before.entries) {
-        if (!setting_adds(setting) && entry + 1 < before.entries.items + before.entries.count)
+    FOR_EACH (key_line, before.key_lines) {
+        if (!setting_adds(setting) &&
+            key_line + 1 < before.key_lines.items + before.key_lines.count)
             continue;
-        if (setting->value && strcmp(entry->value, setting->value) == 0)
-            return (struct edit){text, entry->value, .line = entry->number};
-        *LIST_ADD(arena, in_force) = entry->value;
+        if (setting->value && strcmp(key_line->value, setting->value) == 0)
+            return (struct edit){text, key_line->value, .line = key_line->number};
+        *LIST_ADD(arena, in_force) = key_line->value;
     }
     bool replaces = in_force.count && !(setting->value && setting_adds(setting));
     const char *old_value = replaces ? text_join(arena, in_force, ", ") : NULL;
     if (!setting->value)
-        return (struct edit){remove_entries(arena, &before), .old_value = old_value};
+        return (struct edit){remove_key_lines(arena, &before), .old_value = old_value};
 
-    /* The plainest spelling that the parser reads back as it was meant. */
+    /* Each way to quote the program's name and the value is tried, starting with no quotes, until
+     * the parser reads the same value back. */
     static const char *const quotes[] = {"", "\"", "'"};
     for (size_t i = 0; i < COUNT_OF(quotes) * COUNT_OF(quotes); i++) {
         const char *app = quoted(arena, setting->app, quotes[i / COUNT_OF(quotes)]);
         const char *value = quoted(arena, setting->value, quotes[i % COUNT_OF(quotes)]);
         struct document after =
-            read_document(arena, write_entry(arena, &before, setting, app, value), setting);
-        size_t count = after.entries.count;
-        if (count && strcmp(after.entries.items[count - 1].value, setting->value) == 0)
+            read_document(arena, write_key_line(arena, &before, setting, app, value), setting);
+        size_t count = after.key_lines.count;
+        if (count && strcmp(after.key_lines.items[count - 1].value, setting->value) == 0)
             return (struct edit){after.text, old_value,
-                                 .line = after.entries.items[count - 1].number};
+                                 .line = after.key_lines.items[count - 1].number};
     }
     return (struct edit){.error = "a config file cannot hold that mix of quotes; in a pattern, "
                                   "put ? for a quote"};

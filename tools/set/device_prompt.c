@@ -1,10 +1,11 @@
+/* Asks the user on the terminal which device should come first. */
 #include "system/tool.h"
 #include "set/choices.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* Empty at the end of the input. */
+/* Returns the line that the user typed, or an empty string at the end of the input. */
 static const char *read_answer(struct arena *arena)
 {
     struct buffer line = {0};

@@ -1,18 +1,19 @@
+/* clshim-set --fastest: tests the devices, and orders them by speed. */
 #include "common/device_test.h"
 #include "system/tool.h"
 #include "set/choices.h"
 
 #include <stdlib.h>
 
-struct trial {
+struct tested_choice {
     const struct choice *choice;
     struct test_result result;
 };
 
-/* A device that failed has a speed of 0. */
+/* A device that failed its test has a speed of 0, so it sorts last. */
 static int fastest_first(const void *left, const void *right)
 {
-    const struct trial *a = left, *b = right;
+    const struct tested_choice *a = left, *b = right;
     int order = COMPARE(b->result.gflops, a->result.gflops);
     return order ? order : COMPARE(a->choice, b->choice);
 }
@@ -32,17 +33,18 @@ const char *order_by_speed(struct arena *arena, const struct startup *startup, c
         LIST_ADD(arena, devices)->candidate = choice->candidate;
     test_results results = test_devices(arena, startup, devices);
 
-    LIST(struct trial) trials = {0};
+    LIST(struct tested_choice) tested_choices = {0};
     for (size_t i = 0; i < choices.count; i++)
-        *LIST_ADD(arena, trials) = (struct trial){&choices.items[i], results.items[i]};
-    LIST_SORT(trials, fastest_first);
+        *LIST_ADD(arena, tested_choices) =
+            (struct tested_choice){&choices.items[i], results.items[i]};
+    LIST_SORT(tested_choices, fastest_first);
 
     string_list selectors = {0};
-    FOR_EACH (trial, trials) {
-        tool_print(arena, text_format(arena, "%s: %s\n", trial->choice->label,
-                                      outcome(arena, &trial->result)));
-        if (trial->result.status == TEST_OK)
-            *LIST_ADD(arena, selectors) = trial->choice->selector;
+    FOR_EACH (tested, tested_choices) {
+        tool_print(arena, text_format(arena, "%s: %s\n", tested->choice->label,
+                                      outcome(arena, &tested->result)));
+        if (tested->result.status == TEST_OK)
+            *LIST_ADD(arena, selectors) = tested->choice->selector;
     }
     return selectors.count ? text_join(arena, selectors, ", ") : NULL;
 }

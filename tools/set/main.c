@@ -1,4 +1,4 @@
-/* clshim-set: writes one setting into a config file, and says what comes of it. */
+/* clshim-set: writes one setting into a config file, and shows which device then comes first. */
 #include "base/pattern.h"
 #include "base/version.h"
 #include "common/app.h"
@@ -42,13 +42,13 @@ static const char help[] =
     "          clshim-set --app render.py prefer \"nvidia, cpu\"\n"
     "          clshim-set env RUSTICL_ENABLE=radeonsi\n"
     "\n"
-    "Exit status: 0; 1 if the file cannot be changed, or no device will do;\n"
+    "Exit status: 0; 1 if the file cannot be changed, or no device is usable;\n"
     "2 for a usage error or a bad value.\n";
 
 struct request {
-    struct setting setting; /* with no key, a device is yet to be chosen */
+    struct setting setting; /* If this has no key, the user or --fastest chooses a device. */
     bool system, unset, fastest;
-    const char *reply; /* to --help or --version */
+    const char *help_or_version; /* If this is not NULL, the tool only prints it. */
     const char *path;
 };
 
@@ -88,22 +88,24 @@ static int fail(struct arena *arena, const char *message)
     return EXIT_FAILURE;
 }
 
-/* As a variable's value is taken: cmd.exe passes single quotes on. */
-static const char *plain(struct arena *arena, const char *argument)
+/* Trims and unquotes an argument, as the library does with a variable's value. cmd.exe leaves
+ * single quotes in arguments. */
+static const char *unquoted(struct arena *arena, const char *argument)
 {
     return text_unquote(text_trim(text_copy(arena, argument)));
 }
 
-/* A section's path is compared with a program's full one, so a relative path would never match. */
+/* Makes a relative path absolute. An [app] section's path is compared with the program's full path,
+ * so a relative one would never match. */
 static const char *app_name(struct arena *arena, const char *argument)
 {
-    const char *name = plain(arena, argument);
+    const char *name = unquoted(arena, argument);
     bool is_relative = text_file_name(name) != name && !strchr("/\\", name[0]) && name[1] != ':';
     const char *full = is_relative ? os_real_path(arena, name) : NULL;
     return full ? full : name;
 }
 
-/* Makes one word of "hide +=", with its space or without. */
+/* Turns `hide +=` into one word, however it was spaced and quoted. */
 static string_list join_adding_key(string_list words)
 {
     if (words.count > 1 && nocase_equal(words.items[0], "hide") &&
@@ -115,20 +117,21 @@ static string_list join_adding_key(string_list words)
     return words;
 }
 
-/* These three give what is wrong, or NULL. */
+/* Reads the words of an `env` setting. Returns an error message, or NULL. */
 static const char *take_env(struct arena *arena, string_list words, struct request *request)
 {
     if (words.count != 2)
         return request->unset
                    ? "--unset env takes one variable's name"
                    : "env takes one NAME=VALUE; put quotes around a value that has spaces";
-    const char *word = plain(arena, words.items[1]);
+    const char *word = unquoted(arena, words.items[1]);
     request->setting.variable =
         text_trim(text_format(arena, "%.*s", (int)strcspn(word, "="), word));
     request->setting.value = request->unset ? NULL : word;
     return NULL;
 }
 
+/* Reads the key and the value. Returns an error message, or NULL. */
 static const char *take_words(struct arena *arena, string_list words, struct request *request)
 {
     if (!words.count)
@@ -140,9 +143,9 @@ static const char *take_words(struct arena *arena, string_list words, struct req
     words = join_adding_key(words);
     if (words.count > 1 && nocase_starts_with(words.items[1], "+="))
         return "only \"hide\" takes +=, with a space after it";
-    const char *complaint = find_key(arena, words.items[0], &request->setting.key);
-    if (complaint)
-        return complaint;
+    const char *error = find_key(arena, words.items[0], &request->setting.key);
+    if (error)
+        return error;
     if (strcmp(request->setting.key->name, ENV_KEY) == 0)
         return take_env(arena, words, request);
     if (request->unset)
@@ -151,7 +154,7 @@ static const char *take_words(struct arena *arena, string_list words, struct req
         return text_format(arena, "%s needs a value", setting_text(arena, &request->setting, NULL));
     if (words.count > 2)
         return "too many arguments; put quotes around a value that has spaces";
-    request->setting.value = plain(arena, words.items[1]);
+    request->setting.value = unquoted(arena, words.items[1]);
     return NULL;
 }
 
@@ -162,10 +165,10 @@ static const char *take_argument(struct arena *arena, const struct argument *arg
     const char *value = argument->value;
     switch (argument->id) {
     case ARGUMENT_HELP:
-        request->reply = help;
+        request->help_or_version = help;
         return NULL;
     case ARGUMENT_VERSION:
-        request->reply = "clshim-set " CLSHIM_VERSION "\n";
+        request->help_or_version = "clshim-set " CLSHIM_VERSION "\n";
         return NULL;
     case ARGUMENT_SYSTEM:
         request->system = true;
@@ -180,7 +183,7 @@ static const char *take_argument(struct arena *arena, const struct argument *arg
         *LIST_ADD(arena, *words) = value;
         return NULL;
     case ARGUMENT_APP:
-        if (!value || !*plain(arena, value) || *value == '-' || request->setting.app)
+        if (!value || !*unquoted(arena, value) || *value == '-' || request->setting.app)
             return "--app needs one program's name";
         request->setting.app = app_name(arena, value);
         return NULL;
@@ -201,11 +204,11 @@ static const char *take_arguments(struct arena *arena, string_list command_line,
     argument_list arguments = parse_arguments(arena, command_line, &syntax);
     FOR_EACH (argument, arguments) {
         const char *error = take_argument(arena, argument, request, &words);
-        if (error || request->reply)
+        if (error || request->help_or_version)
             return error;
     }
-    const char *complaint = take_words(arena, words, request);
-    return complaint ? complaint : check_setting(arena, &request->setting);
+    const char *error = take_words(arena, words, request);
+    return error ? error : check_setting(arena, &request->setting);
 }
 
 static const char *describe_change(struct arena *arena, const struct request *request,
@@ -249,25 +252,26 @@ static const char *first_device(struct arena *arena, const struct startup *start
     if (!startup->ranking.devices.count)
         return text_format(arena, "no device; clshim-list%s says why", app ? " --app" : "");
     const struct ranked_device *first = &startup->ranking.devices.items[0];
-    bool unmet = startup->settings.rules.prefer.selectors.count && !first->preferred_by;
+    bool prefer_is_unmatched =
+        startup->settings.rules.prefer.selectors.count && !first->preferred_by;
     return text_format(arena, "%s first%s", device_label(arena, &first->candidate),
-                       unmet ? ", since no visible device matches \"prefer\"" : "");
+                       prefer_is_unmatched ? ", since no visible device matches \"prefer\"" : "");
 }
 
 static int print_first_device(struct arena *arena, struct startup *startup, const char *app)
 {
     check_config(arena, startup);
     log_problems(arena, &startup->settings.log, startup->settings.problems);
-    const char *doubt = app_warning(arena, app);
-    if (doubt)
-        log_line(arena, &startup->settings.log, LOG_WARN, "%s", doubt);
+    const char *warning = app_warning(arena, app);
+    if (warning)
+        log_line(arena, &startup->settings.log, LOG_WARN, "%s", warning);
     const char *missing = missing_deployment(arena, startup, app);
-    const char *who = missing ? "Programs that have clshim get" : "Programs now get";
+    const char *subject = missing ? "Programs that have clshim get" : "Programs now get";
     if (app)
-        who = text_format(
-            arena, doubt || missing ? "If the rule reaches %s, it gets" : "%s now gets", app);
+        subject = text_format(
+            arena, warning || missing ? "If the rule reaches %s, it gets" : "%s now gets", app);
     return print(arena,
-                 text_format(arena, "%s %s\n%s%s", who, first_device(arena, startup, app),
+                 text_format(arena, "%s %s\n%s%s", subject, first_device(arena, startup, app),
                              missing ? text_printable(arena, missing) : "", missing ? "\n" : ""));
 }
 
@@ -281,6 +285,7 @@ static int set_key(struct arena *arena, const struct request *request)
     return print_first_device(arena, &startup, request->setting.app);
 }
 
+/* Writes `prefer`, from the user's choice of a device or from --fastest. */
 static int set_preference(struct arena *arena, struct request *request)
 {
     struct setting *setting = &request->setting;
@@ -296,11 +301,11 @@ static int set_preference(struct arena *arena, struct request *request)
     if (!setting->value)
         return print(arena, "Nothing was changed\n");
     find_key(arena, "prefer", &setting->key);
-    const char *complaint = check_setting(arena, setting);
-    int status = complaint ? fail(arena, complaint) : write_setting(arena, request);
+    const char *error = check_setting(arena, setting);
+    int status = error ? fail(arena, error) : write_setting(arena, request);
     if (status != EXIT_SUCCESS)
         return status;
-    /* The drivers are as they were, so they need no second probe. */
+    /* Only `prefer` has changed, so the devices are ranked again without a second probe. */
     struct settings written = settings_for(arena, setting->app);
     startup.settings.rules.prefer = written.rules.prefer;
     startup.settings.problems = written.problems;
@@ -311,11 +316,11 @@ static int set_preference(struct arena *arena, struct request *request)
 int tool_main(struct arena *arena, string_list arguments)
 {
     struct request request = {.path = NULL};
-    const char *complaint = take_arguments(arena, arguments, &request);
-    if (request.reply)
-        return print(arena, request.reply);
-    if (complaint)
-        return tool_usage_error(arena, "clshim-set", complaint);
+    const char *error = take_arguments(arena, arguments, &request);
+    if (request.help_or_version)
+        return print(arena, request.help_or_version);
+    if (error)
+        return tool_usage_error(arena, "clshim-set", error);
     request.path = file_to_change(arena, request.system);
     if (!request.path)
         return fail(arena, "there is no home directory; name a file in CLSHIM_CONFIG");

@@ -22,13 +22,15 @@ const char *find_key(struct arena *arena, const char *name, const struct key **k
                        text_join(arena, names, ", "));
 }
 
-/* A program may have variables that this tool has not. */
+/* Makes every variable appear to be set, since a program may have variables that this tool
+ * lacks. */
 static const char *any_variable(struct arena *arena, const char *name)
 {
     (void)arena;
     return name;
 }
 
+/* Passes the value to the library's own parser, and returns the first error, or NULL. */
 static const char *check_value(struct arena *arena, const struct setting *setting)
 {
     struct settings settings = settings_default(UNPRIVILEGED);
@@ -55,7 +57,7 @@ const char *check_setting(struct arena *arena, const struct setting *setting)
     if (!*setting->value)
         return text_format(arena, "the value is empty; --unset %s removes the setting",
                            setting_text(arena, setting, NULL));
-    const char *complaint = check_value(arena, setting);
+    const char *error = check_value(arena, setting);
     struct buffer empty = {.bytes = text_copy(arena, "")};
-    return complaint ? complaint : edit_config(arena, empty, setting).error;
+    return error ? error : edit_config(arena, empty, setting).error;
 }

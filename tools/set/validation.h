@@ -1,4 +1,5 @@
-/* What the user typed, checked before any file is touched. Each gives what is wrong, or NULL. */
+/* Checks the user's key and value before any file is changed. Each function returns an error
+ * message, or NULL. */
 #pragma once
 
 #include "set/config_text.h"

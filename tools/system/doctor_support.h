@@ -1,83 +1,96 @@
-/* What the doctor must know of the system. */
+/* What the doctor needs from the operating system: a description of the machine and its GPUs,
+ * access checks, and the shell commands that its advice quotes. */
 #pragma once
 
 #include "policy/inventory.h"
 #include "policy/problem.h"
 
 struct system {
-    /* The one whose packages fit, and the command that takes a package's name; or both NULL. */
+    /* These are the distribution whose package names apply, and its command to install a package.
+     * Both are NULL if they are unknown. */
     const char *distribution, *install;
-    const char *version;  /* NULL for a rolling release, or a derivative with numbers of its own */
-    const char *codename; /* of the release that it is built on, or NULL */
-    const char *flatpak;  /* the application that we run in, or NULL */
+    /* This is NULL for a rolling release, and for a derivative with its own version numbers. */
+    const char *version;
+    const char *codename; /* This names the release that the system is based on, or is NULL. */
+    const char *flatpak;  /* This is the id of the Flatpak that this process runs in, or NULL. */
     bool is_container, is_job, is_wsl, is_snap;
-    bool is_apptainer, is_pod; /* kinds of container that do not take Docker's options */
+    bool is_apptainer, is_pod; /* These kinds of container do not take Docker's options. */
 };
 
 struct system os_describe_system(struct arena *arena);
 
-/* Whether it may see GPUs that it was not given. */
+/* Whether this process is in a sandbox or a job, where it may see GPUs that it is not allowed to
+ * use. */
 static inline bool system_is_confined(const struct system *system)
 {
     return system->flatpak || system->is_container || system->is_job;
 }
 
+/* Whether the container or the job has given this process a GPU. */
 enum gpu_share {
     GPU_GIVEN,
-    GPU_PERHAPS_GIVEN, /* some of its kind are, and their nodes do not tell which */
+    GPU_PERHAPS_GIVEN, /* Some GPUs of this kind are given, but their nodes do not show which. */
     GPU_WITHHELD,
 };
 
 struct gpu {
-    struct adapter adapter;    /* all zeros for one that is part of a system on a chip */
-    const char *kernel_driver; /* "" if none is bound; NULL on Windows */
-    bool is_accelerator;       /* by its PCI class, so it may be no GPU at all */
+    struct adapter adapter;    /* This is all zeros for a GPU in a system on a chip. */
+    const char *kernel_driver; /* This is "" if no driver is bound, and NULL on Windows. */
+    bool is_accelerator;       /* Its PCI class is "accelerator", so it may not be a GPU. */
     enum gpu_share share;
-    const char *render_node; /* that the kernel made for it, if its drivers use that; or NULL */
-    bool lacks_link;         /* in /dev/dri/by-path, where others have one */
+    /* This is NULL if the GPU has no render node, or if its drivers do not use one. */
+    const char *render_node;
+    bool lacks_link; /* /dev/dri/by-path has links, but none for this GPU. */
 };
 
 typedef LIST(struct gpu) gpu_list;
 
 gpu_list os_gpus(struct arena *arena, const struct system *system, adapter_list adapters);
-/* NULL if it is not loaded; "" if it tells none. */
+/* Returns NULL if the module is not loaded, and "" if it reports no version. */
 const char *os_kernel_module_version(struct arena *arena, const char *module);
+/* Adds a problem for each vendors folder and each GPU device node that this user may not open. */
 void os_check_permissions(struct arena *arena, problem_list *problems);
-/* Whether this user is refused the file, or a directory on the way to it. */
+/* Whether this user may not read the file, or may not enter a directory on its path. */
 bool os_is_closed(const char *path);
 
-/* Whether os_make_own_folder would succeed. Makes nothing. */
+/* Whether os_make_own_folder would succeed. This function creates nothing. */
 bool os_could_own_folder(struct arena *arena, const char *path);
-/* A new, empty one, or NULL; and its removal, with all that it has come to hold. */
+/* Creates an empty temporary folder. Returns its path, or NULL. */
 const char *os_make_scratch_folder(struct arena *arena);
+/* Removes that folder and everything in it. */
 void os_remove_scratch_folder(const char *path);
-/* The variable that moves the cache. */
+/* The environment variable that sets where the cache is. */
 extern const char cache_variable[];
 
-/* The names by which programs ask for the loader, the usual one first. Ends with NULL. */
+/* The file names by which programs load the loader, with the usual one first. NULL ends the
+ * list. */
 extern const char *const loader_names[];
-/* The files that a program started here would try for that name, in order. Windows looks
- * beside the executable first; with NULL, a program in the current folder stands for it. */
+/* Returns the paths that a program started from this shell would try for that name, in order.
+ * Windows looks beside the executable first. If `executable` is NULL, it uses a program in the
+ * current folder. */
 string_list os_loader_copies(struct arena *arena, const char *name, const char *executable);
-/* For a program that brings its own loader, or with NULL for any other. */
+/* Returns advice on how to give clshim to a program that has its own loader or, if `program` is
+ * NULL, to any other program. */
 const char *os_loader_advice(struct arena *arena, const char *library_path, const char *program);
 
+/* A change to an environment variable. */
 struct change {
-    const char *name, *value; /* NULL unsets the variable */
+    const char *name, *value; /* A NULL value unsets the variable. */
 };
 
 typedef LIST(struct change) change_list;
 
-/* For this process and those that it starts. */
+/* Changes the variable for this process and its children. */
 void os_change_variable(struct arena *arena, struct change change);
-/* What to type for them, in backticks; on Windows, for each of its two shells. */
+/* Returns the shell commands that make the changes, in backticks. On Windows, it gives them for
+ * both cmd and PowerShell. */
 const char *commands_to_change(struct arena *arena, change_list changes);
-/* The command that takes a registration away. */
+/* Returns the shell command that removes a driver's registration. */
 const char *command_to_unregister(struct arena *arena, const struct registration *registration);
-/* The text as one word of a command. */
+/* Quotes the text, so that a shell reads it as one word. */
 const char *shell_word(struct arena *arena, const char *text);
 
-/* The host's command that starts our Flatpak with these options from now on. */
+/* Returns the command, to be run on the host, that gives this Flatpak these options permanently. */
 static inline const char *command_for_flatpak(struct arena *arena, const struct system *system,
                                               string_list options)
 {

@@ -1,22 +1,25 @@
-/* Changing a file that is the user's. It keeps its mode, its owner and its links, a failure leaves
- * it whole, and two processes that change it take turns. */
+/* Replaces the contents of a user's file safely. The file keeps its mode, its owner and its links.
+ * A failure leaves the old contents, and a lock keeps two processes from changing the file at
+ * once. */
 #pragma once
 
 #include "base/text.h"
 
-struct rewrite;
+struct file_update;
 
-/* Waits for its turn; read the file only then. Makes the file and its directories if need be,
- * readable by all users if shared. NULL on failure, with the reason in error. */
-struct rewrite *rewrite_begin(struct arena *arena, const char *path, bool shared,
-                              const char **error);
-/* Why it failed, or NULL. */
-const char *rewrite_save(struct arena *arena, struct rewrite *rewrite, struct buffer before,
-                         struct buffer after);
-void rewrite_end(struct rewrite *rewrite);
+/* Waits for the file's lock. Read the file only after this call. It creates the file and its
+ * directories if they are missing, and `shared` makes them readable by all users. On failure, it
+ * returns NULL and puts the reason in `error`. */
+struct file_update *file_update_begin(struct arena *arena, const char *path, bool shared,
+                                      const char **error);
+/* Writes `after` into the file, whose current contents are `before`. Returns an error message, or
+ * NULL. */
+const char *file_update_save(struct arena *arena, struct file_update *update, struct buffer before,
+                             struct buffer after);
+void file_update_end(struct file_update *update);
 
-/* For writing over a longer text: spaces cover the rest of it, so that the file is valid even
- * before it is cut to size. */
+/* Pads the text with spaces, for writing over a longer text. The file is then a valid config even
+ * before it is truncated. */
 static inline struct buffer padded_to(struct arena *arena, struct buffer text, size_t size)
 {
     struct buffer padded = {0};

@@ -1,12 +1,13 @@
-/* Where a report comes from: what it may say of that, and what it may not. */
+/* Identifies this machine for a report: the release, which the report shows, and the private names,
+ * which it redacts. */
 #pragma once
 
 #include "base/text.h"
 
-/* The system's name and version, and the processor's architecture. */
+/* Returns the operating system's name and version, and the processor's architecture. */
 const char *os_release(struct arena *arena);
 
-/* Each goes by several names. */
+/* The home directory, the user and the host may each have several names. */
 struct private_names {
     string_list homes, users, hosts;
 };

@@ -1,4 +1,4 @@
-/* Every tool's main(). */
+/* The main() that all the tools share. It calls tool_main with an arena and UTF-8 arguments. */
 #include "system/tool.h"
 
 #include "base/pattern.h"
@@ -12,8 +12,9 @@ struct invocation {
     int status;
 };
 
-/* Windows users ask for help with /?. After a word that is no option, it may be meant for a program
- * that the tool starts. */
+/* Turns /? and the like into --help, since Windows users ask for help that way. It stops at the
+ * first word that is not an option, because later words may belong to a program that the tool
+ * starts. */
 static string_list with_windows_help(string_list arguments)
 {
     FOR_EACH (word, arguments) {

@@ -1,23 +1,23 @@
-/* The child's side of os/child.h. */
+/* Sets up the clshim-probe process, and sends its replies. os/child.h is the parent's side. */
 #pragma once
 
 #include "base/text.h"
 
-/* Takes the pipe to the parent out of a driver's way, makes crashes quick and quiet, and has
- * signals that are meant for the whole job pass by. */
+/* Moves the pipe to the parent where a driver will not use it by accident. Makes a crash end the
+ * process at once, with no core dump or dialog. Ignores signals that are sent to the whole job. */
 bool helper_begin(void);
-/* In one write, which no other thread's can split. */
+/* Sends the bytes to the parent in one write, so that another thread's write cannot split them. */
 bool helper_send(const void *bytes, size_t size);
-/* Sends all that this process prints from now on down that pipe. */
+/* Redirects standard output and standard error to the parent's pipe. */
 bool helper_send_output(void);
-/* Without exit handlers. */
+/* Ends the process without running exit handlers. */
 _Noreturn void helper_end(int status);
-/* A clock for timing kernels: os_now_ms may move only every 16 ms. */
+/* Returns a precise time for measuring kernels. os_now_ms may advance only every 16 ms. */
 double helper_now_seconds(void);
 
-/* Loads our library as a program would have it, with every driver hidden. A driver that calls the
- * loader then finds that one, and not another that would start all the other drivers. */
+/* Loads clshim's library as a program would, with every driver hidden. A driver that calls the
+ * loader then finds clshim, and not another loader that would start all the other drivers. */
 void helper_host_loader(struct arena *arena, bool local);
-/* From now on, any thread may call on_read with the name of a variable that it looks up. Windows
- * cannot tell, and never does. */
+/* After this call, on_read gets the name of each variable that any thread looks up. On Windows,
+ * look-ups cannot be observed, so on_read is never called. */
 void helper_watch_variables(void (*on_read)(const char *name));

@@ -1,6 +1,7 @@
+/* Finds out whether a tool can ask the user a question. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Whether standard input and output are both a terminal, so that a person can be asked. */
+/* Whether standard input and standard output are both a terminal. */
 bool terminal_is_attended(void);

@@ -9,7 +9,8 @@ static REGSAM view(unsigned bits)
     return bits == 32 ? KEY_WOW64_32KEY : KEY_WOW64_64KEY;
 }
 
-/* 32-bit Windows would answer with its only key. */
+/* Whether this Windows has a registry view for such programs. A 32-bit Windows would return its
+ * only key for either view. */
 static bool has_view(unsigned bits)
 {
     BOOL is_32_on_64 = FALSE;
@@ -38,7 +39,8 @@ string_list layers_key_read(struct arena *arena, unsigned bits)
 
 static const char *change(struct arena *arena, unsigned bits, const char *path, bool add)
 {
-    /* The lowest goes next to the drivers, so other layers see the ranked devices. */
+    /* The layer with the lowest number is next to the drivers, so other layers see the ranked
+     * devices. */
     const DWORD priority = 0;
     const wchar_t *name = to_wide(arena, path);
     HKEY key;

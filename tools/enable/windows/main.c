@@ -1,4 +1,5 @@
-/* clshim-enable on Windows: has the system's loader take clshim's layer, and undoes that. */
+/* clshim-enable on Windows: registers clshim's layer with the system's loader, or removes it. Each
+ * check_ function returns an error message, or NULL. */
 #include "base/pattern.h"
 #include "base/version.h"
 #include "enable/windows/order_change.h"
@@ -59,30 +60,31 @@ static bool is_present(struct arena *arena, const struct layer_registration *lay
     return os_file_info(arena, layer->path).type == PATH_FILE;
 }
 
-static const char *file_fault(struct arena *arena, const struct layer_registration *layer)
+static const char *check_files(struct arena *arena, const struct layer_registration *layer)
 {
     if (!is_present(arena, layer))
         return text_format(arena, "%s is missing; unpack the whole zip", layer->path);
     struct helper_file helper = os_find_helper(arena, layer->path);
     if (helper.fault)
         return text_format(arena, "%s %s; unpack the whole zip", helper.path, helper.fault);
-    /* What a link leads to would lie outside the folders that are checked. */
+    /* A link's target would be outside the folders whose permissions are checked. */
     const char *real_path = os_real_path(arena, layer->path);
     if (!real_path || !nocase_equal(real_path, layer->path))
         return text_format(arena, "%s is a link; put the file itself there", layer->path);
     return NULL;
 }
 
-static void prove_registered(struct arena *arena, enum scope scope, registration_list own)
+static void test_registered_layers(struct arena *arena, enum scope scope, registration_list own)
 {
     registration_list registered = registered_layers(arena, scope, own);
     FOR_EACH (layer, own)
-        if (is_present(arena, layer) && holds(registered, layer))
-            layer->check = run_layer_check(arena, layer->path);
+        if (is_present(arena, layer) && has_registration(registered, layer))
+            layer->proof = prove_layer(arena, layer->path);
 }
 
-/* Prints the state. True if this copy is wholly in effect. */
-static bool report(struct arena *arena, enum scope scope, registration_list own, bool with_change)
+/* Prints the state of each layer. Returns true if all of this copy's layers are in effect. */
+static bool print_status(struct arena *arena, enum scope scope, registration_list own,
+                         bool with_change)
 {
     registration_list registered = registered_layers(arena, scope, own);
     struct buffer text = {0};
@@ -116,16 +118,18 @@ static bool report(struct arena *arena, enum scope scope, registration_list own,
     return on;
 }
 
-/* Asked first, since Windows lets a 32-bit program write to a private copy of the key instead. */
-static const char *privilege_fault(struct arena *arena, enum scope scope)
+/* This is checked before any write, because Windows may redirect a 32-bit program's write to a
+ * private copy of the key instead of refusing it. */
+static const char *check_privilege(struct arena *arena, enum scope scope)
 {
     if (scope == FOR_USER || os_privilege(arena) == ELEVATED)
         return NULL;
     return "run this from an administrator's prompt, or add --user for your own programs";
 }
 
-/* No elevated program takes a layer from the variable, so anyone may own the files. */
-static const char *obstacle_for_user(struct arena *arena, const char *folder)
+/* The files' permissions are not checked here, since an elevated program loads no layer from the
+ * variable. */
+static const char *check_user_scope(struct arena *arena, const char *folder)
 {
     if (os_privilege(arena) == ELEVATED)
         return "the system's loader ignores " LAYERS_VARIABLE " in an elevated program, so the "
@@ -138,25 +142,27 @@ static const char *obstacle_for_user(struct arena *arena, const char *folder)
     return NULL;
 }
 
-static const char *obstacle(struct arena *arena, enum scope scope, const char *folder,
-                            registration_list own)
+static const char *check_preconditions(struct arena *arena, enum scope scope, const char *folder,
+                                       registration_list own)
 {
-    const char *fault = privilege_fault(arena, scope);
+    const char *fault = check_privilege(arena, scope);
     FOR_EACH (layer, own)
-        fault = fault ? fault : file_fault(arena, layer);
+        fault = fault ? fault : check_files(arena, layer);
     if (fault)
         return fault;
     if (os_library_is_foreign(arena, own.items[0].path))
         return text_format(arena, "%s is from the zip for another architecture", own.items[0].path);
-    /* The loader would open the nearest spelling, which any user may be able to create. */
+    /* The loader would open a path with similar characters instead, which any user may be able to
+     * create. */
     if (!fits_code_page(arena, folder))
-        return text_format(arena,
-                           "the system's loader cannot spell %s in this system's code page. Put "
-                           "clshim in a folder whose path is all ASCII",
-                           folder);
+        return text_format(
+            arena,
+            "the system's loader cannot open %s, which has characters outside "
+            "this system's code page. Put clshim in a folder whose path is all ASCII",
+            folder);
     if (scope == FOR_USER)
-        return obstacle_for_user(arena, folder);
-    fault = permissions_fault(arena, folder);
+        return check_user_scope(arena, folder);
+    fault = check_permissions(arena, folder);
     return fault ? text_format(arena,
                                "%s. As administrator, copy the files to a new folder in Program "
                                "Files, and run the tool there",
@@ -164,8 +170,9 @@ static const char *obstacle(struct arena *arena, enum scope scope, const char *f
                  : NULL;
 }
 
-/* It must not stay on where it leaves programs worse off than they were. */
-static const char *harm_of(struct arena *arena, const struct layer_registration *layer)
+/* The layer must not stay on if Windows blocks it, or if it makes a program fail that worked
+ * before. */
+static const char *check_result(struct arena *arena, const struct layer_registration *layer)
 {
     const struct layer_check *check = &layer->check;
     if (check->state == LAYER_BLOCKED)
@@ -180,7 +187,7 @@ static const char *harm_of(struct arena *arena, const struct layer_registration 
 static const char *turn_on(struct arena *arena, enum scope scope, const char *folder,
                            registration_list own)
 {
-    const char *error = obstacle(arena, scope, folder, own);
+    const char *error = check_preconditions(arena, scope, folder, own);
     if (error)
         return error;
     registration_list before = registered_layers(arena, scope, own), wanted = {0};
@@ -188,15 +195,15 @@ static const char *turn_on(struct arena *arena, enum scope scope, const char *fo
         layer->before = run_layer_check(arena, layer->path);
         *LIST_ADD(arena, wanted) = *layer;
     }
-    /* A 32-bit copy has nothing to put in the place of a 64-bit one. */
+    /* A 32-bit copy of clshim has no 64-bit layer, so another copy's stays registered. */
     FOR_EACH (entry, before)
         if (entry->bits > own.items[0].bits)
             *LIST_ADD(arena, wanted) = *entry;
     error = register_only(arena, scope, wanted);
     if (!error)
-        prove_registered(arena, scope, own);
+        test_registered_layers(arena, scope, own);
     FOR_EACH (layer, own)
-        error = error ? error : harm_of(arena, layer);
+        error = error ? error : check_result(arena, layer);
     if (error)
         register_only(arena, scope, before);
     return error;
@@ -211,12 +218,13 @@ static const char *turn_off(struct arena *arena, enum scope scope, registration_
             *LIST_ADD(arena, kept) = *entry;
     if (kept.count == registered.count)
         return NULL;
-    const char *fault = privilege_fault(arena, scope);
+    const char *fault = check_privilege(arena, scope);
     return fault ? fault : register_only(arena, scope, kept);
 }
 
-/* The machine's config is the one beside the layer that is on, so `on` can leave one behind. */
-static void note_configs_left_behind(struct arena *arena, string_list read_before)
+/* The machine's config is the one beside the registered layer. So after `on`, another copy's config
+ * may no longer be read. */
+static void note_configs_no_longer_read(struct arena *arena, string_list read_before)
 {
     string_list read_now = os_system_configs(arena, NULL);
     FOR_EACH (path, read_before)
@@ -227,7 +235,8 @@ static void note_configs_left_behind(struct arena *arena, string_list read_befor
                                           text_printable(arena, *path)));
 }
 
-/* A process keeps the variables that it started with, and so hands them to its children. */
+/* A running prompt keeps its old variables and passes them to its children, so the change does not
+ * reach them. */
 static void note_outdated_prompt(struct arena *arena, registration_list own, string_list inherited)
 {
     const char *layer = own.items[0].path;
@@ -237,7 +246,7 @@ static void note_outdated_prompt(struct arena *arena, registration_list own, str
                    "terminal window, but not from this one.\n");
 }
 
-static int act(struct arena *arena, const char *action, enum scope scope, bool this_copy)
+static int run_action(struct arena *arena, const char *action, enum scope scope, bool this_copy)
 {
     const char *self = os_own_path(arena);
     const char *folder = self ? os_real_path(arena, path_beside(arena, self, ".")) : NULL;
@@ -248,23 +257,25 @@ static int act(struct arena *arena, const char *action, enum scope scope, bool t
     if (scope == FOR_USER)
         user_layers_adopt(arena);
     bool on = strcmp(action, "on") == 0, off = strcmp(action, "off") == 0;
-    const char *error = on    ? turn_on(arena, scope, folder, own)
-                        : off ? turn_off(arena, scope, own, this_copy)
-                              : NULL;
+    const char *error = NULL;
+    if (on)
+        error = turn_on(arena, scope, folder, own);
+    else if (off)
+        error = turn_off(arena, scope, own, this_copy);
     if (error)
         return fail(arena, error);
     if (!on && !off)
-        prove_registered(arena, scope, own);
-    bool in_effect = report(arena, scope, own, on);
+        test_registered_layers(arena, scope, own);
+    bool in_effect = print_status(arena, scope, own, on);
     if (on)
-        note_configs_left_behind(arena, configs);
+        note_configs_no_longer_read(arena, configs);
     note_outdated_prompt(arena, own, inherited);
     return in_effect || off ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int usage_error(struct arena *arena, const char *complaint)
+static int usage_error(struct arena *arena, const char *message)
 {
-    return tool_usage_error(arena, "clshim-enable", complaint);
+    return tool_usage_error(arena, "clshim-enable", message);
 }
 
 static bool is_action(const char *word)
@@ -305,5 +316,5 @@ int tool_main(struct arena *arena, string_list words)
         return usage_error(arena, "give on, off or status");
     if (this_copy && strcmp(action, "off") != 0)
         return usage_error(arena, "--this-copy goes only with off");
-    return act(arena, action, scope, this_copy);
+    return run_action(arena, action, scope, this_copy);
 }

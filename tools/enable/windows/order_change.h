@@ -1,4 +1,4 @@
-/* What `on` has done to the order of platforms and devices. */
+/* Describes how `clshim-enable on` has changed the order of platforms and devices. */
 #pragma once
 
 #include "common/layer_check.h"

@@ -7,18 +7,20 @@
 #include <sddl.h>
 #include <wchar.h>
 
-/* To add a file to a folder further up, as anyone may add a folder to C:\, replaces nothing. Nor
- * can the top of a drive be renamed. */
-#define REPLACES_ENTRIES (FILE_DELETE_CHILD | WRITE_DAC | WRITE_OWNER | GENERIC_ALL)
-#define REPLACES_FOLDER (REPLACES_ENTRIES | DELETE)
-#define CHANGES (REPLACES_FOLDER | FILE_WRITE_DATA | FILE_APPEND_DATA | GENERIC_WRITE)
+/* The right to add a file to a parent folder is harmless, since it replaces nothing: any user may
+ * add a folder to C:\. The right to delete is harmless on a drive's root, which cannot be
+ * renamed. */
+#define RIGHTS_TO_REPLACE_ENTRIES (FILE_DELETE_CHILD | WRITE_DAC | WRITE_OWNER | GENERIC_ALL)
+#define RIGHTS_TO_REPLACE_FOLDER (RIGHTS_TO_REPLACE_ENTRIES | DELETE)
+#define RIGHTS_TO_CHANGE                                                                           \
+    (RIGHTS_TO_REPLACE_FOLDER | FILE_WRITE_DATA | FILE_APPEND_DATA | GENERIC_WRITE)
 
 static bool is_trusted(PSID account)
 {
     static const wchar_t *const trusted[] = {
         L"S-1-5-18",     /* SYSTEM */
         L"S-1-5-32-544", /* Administrators */
-        L"S-1-3-4",      /* the owner, who is checked apart */
+        L"S-1-3-4",      /* the owner, who is checked separately */
         L"S-1-5-80-956008885-3418522649-1831038044-1853292631-2271478464", /* TrustedInstaller */
     };
     wchar_t *text;
@@ -31,7 +33,8 @@ static bool is_trusted(PSID account)
     return found;
 }
 
-/* An entry that denies is not counted on: it may not cover all whom another one allows. */
+/* Whether the list gives an untrusted account any of the rights. Entries that deny access are
+ * ignored, since they may not cover every account that another entry allows. */
 static bool grants_to_others(ACL *list, ACCESS_MASK rights)
 {
     void *item;
@@ -46,7 +49,7 @@ static bool grants_to_others(ACL *list, ACCESS_MASK rights)
     return false;
 }
 
-static const char *fault_of(struct arena *arena, const char *path, ACCESS_MASK rights)
+static const char *check_path(struct arena *arena, const char *path, ACCESS_MASK rights)
 {
     PSID owner = NULL;
     ACL *list = NULL;
@@ -57,29 +60,34 @@ static const char *fault_of(struct arena *arena, const char *path, ACCESS_MASK r
     if (error != ERROR_SUCCESS)
         return text_format(arena, "cannot read the permissions of %s: %s", path,
                            error_text(arena, error));
-    /* With no list, as on FAT, everyone may do anything; and an owner may change the list. */
-    bool open = !list || grants_to_others(list, rights), owned = owner && is_trusted(owner);
+    /* With no access list, as on FAT, everyone has full access. The owner matters because an owner
+     * may change the list. */
+    bool is_writable = !list || grants_to_others(list, rights),
+         has_trusted_owner = owner && is_trusted(owner);
     LocalFree(descriptor);
-    if (open || !owned)
+    if (is_writable || !has_trusted_owner)
         return text_format(arena, "an ordinary user %s %s, and so could run code as administrator",
-                           open ? "can change" : "owns", path);
+                           is_writable ? "can change" : "owns", path);
     return NULL;
 }
 
-const char *permissions_fault(struct arena *arena, const char *folder)
+const char *check_permissions(struct arena *arena, const char *folder)
 {
     enum { DRIVE_LENGTH = sizeof "C:\\" - 1 };
     if (folder[1] != ':')
         return text_format(arena, "%s is not on a drive of this machine", folder);
-    const char *fault = fault_of(arena, folder, CHANGES);
+    const char *problem = check_path(arena, folder, RIGHTS_TO_CHANGE);
     string_list files = os_list_folder(arena, folder, "");
     FOR_EACH (file, files)
-        fault = fault ? fault : fault_of(arena, *file, CHANGES);
-    for (char *above = text_copy(arena, folder); !fault && strlen(above) > DRIVE_LENGTH;) {
-        char *separator = strrchr(above, '\\');
-        bool is_top = separator < above + DRIVE_LENGTH;
-        separator[is_top] = '\0';
-        fault = fault_of(arena, above, is_top ? REPLACES_ENTRIES : REPLACES_FOLDER);
+        problem = problem ? problem : check_path(arena, *file, RIGHTS_TO_CHANGE);
+    for (char *parent = text_copy(arena, folder); !problem && strlen(parent) > DRIVE_LENGTH;) {
+        char *separator = strrchr(parent, '\\');
+        bool is_drive_root = separator < parent + DRIVE_LENGTH;
+        if (is_drive_root)
+            separator++; /* A drive's root keeps its backslash. */
+        *separator = '\0';
+        problem = check_path(arena, parent,
+                             is_drive_root ? RIGHTS_TO_REPLACE_ENTRIES : RIGHTS_TO_REPLACE_FOLDER);
     }
-    return fault;
+    return problem;
 }

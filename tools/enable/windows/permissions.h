@@ -1,8 +1,9 @@
-/* Elevated programs load a registered layer, so whoever can change it is an administrator. */
+/* Checks that only administrators can change the layer's files. Elevated programs load a registered
+ * layer, so anyone who can change it can run code as an administrator. */
 #pragma once
 
 #include "base/text.h"
 
-/* What would let an ordinary user change the folder or a file in it, or NULL. The path is a real
- * one. */
-const char *permissions_fault(struct arena *arena, const char *folder);
+/* Returns a message if an ordinary user could change the folder or a file in it, or NULL. The path
+ * must have no links in it. */
+const char *check_permissions(struct arena *arena, const char *folder);

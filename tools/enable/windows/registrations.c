@@ -4,8 +4,9 @@
 #include "os/files.h"
 #include "system/windows/user_layers.h"
 
-/* A zip has a layer for each kind of program that its Windows runs: all in one folder, so that
- * they read one clshim.conf. Where several kinds share a list, each skips the others' layers. */
+/* A zip has a layer for each architecture that its Windows runs. They are in one folder, so that
+ * they read the same clshim.conf. Where architectures share a list of layers, a loader skips those
+ * that it cannot load. */
 static const struct layer_file {
     const char *name;
     unsigned bits;
@@ -28,7 +29,7 @@ registration_list own_layers(struct arena *arena, const char *folder)
     return layers;
 }
 
-bool holds(registration_list list, const struct layer_registration *wanted)
+bool has_registration(registration_list list, const struct layer_registration *wanted)
 {
     FOR_EACH (entry, list)
         if (entry->bits == wanted->bits && nocase_equal(entry->path, wanted->path))
@@ -36,7 +37,8 @@ bool holds(registration_list list, const struct layer_registration *wanted)
     return false;
 }
 
-/* The variable does not say how wide an entry is, so its name must. */
+/* OPENCL_LAYERS does not say whether an entry is 32-bit or 64-bit, so that is taken from the file's
+ * name. */
 static unsigned bits_by_name(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(layer_files); i++)
@@ -53,7 +55,7 @@ registration_list registered_layers(struct arena *arena, enum scope scope, regis
             scope == FOR_USER ? user_layers_read(arena) : layers_key_read(arena, bits);
         FOR_EACH (path, paths) {
             struct layer_registration entry = {*path, .bits = bits};
-            entry.is_ours = holds(own, &entry);
+            entry.is_ours = has_registration(own, &entry);
             if (is_clshim_layer(*path) && (scope == FOR_MACHINE || bits_by_name(*path) == bits))
                 *LIST_ADD(arena, found) = entry;
         }
@@ -61,8 +63,8 @@ registration_list registered_layers(struct arena *arena, enum scope scope, regis
     return found;
 }
 
-/* clshim's come first, which is next to the drivers, so that other layers see the ranked devices.
- */
+/* clshim's layers come first, which puts them next to the drivers, so that other layers see the
+ * ranked devices. */
 static const char *write_variable(struct arena *arena, registration_list wanted)
 {
     string_list entries = {0}, old = user_layers_read(arena);
@@ -83,10 +85,10 @@ static const char *write_keys(struct arena *arena, registration_list wanted)
     registration_list old = registered_layers(arena, FOR_MACHINE, wanted);
     const char *error = NULL;
     FOR_EACH (layer, wanted)
-        if (!error && !holds(old, layer))
+        if (!error && !has_registration(old, layer))
             error = layers_key_add(arena, layer->bits, layer->path);
     FOR_EACH (layer, old)
-        if (!error && !holds(wanted, layer))
+        if (!error && !has_registration(wanted, layer))
             error = layers_key_remove(arena, layer->bits, layer->path);
     return error;
 }

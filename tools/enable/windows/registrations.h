@@ -1,26 +1,29 @@
-/* The places where a layer is named to the system's loader. */
+/* Reads and changes the registrations of clshim's layers, for the machine or for one user. */
 #pragma once
 
 #include "common/layer_check.h"
 
 enum scope {
-    FOR_MACHINE, /* the Layers key of each width */
-    FOR_USER,    /* the user's OPENCL_LAYERS, which serves all widths */
+    FOR_MACHINE, /* the Layers keys for 32-bit and 64-bit programs */
+    FOR_USER,    /* the user's OPENCL_LAYERS, which programs of both kinds read */
 };
 
 struct layer_registration {
     const char *path;
     unsigned bits;
-    bool is_ours; /* it belongs to the copy of clshim that this tool is part of */
-    struct layer_check before, check; /* of our own layers, once they are made */
+    bool is_ours; /* The layer belongs to the same copy of clshim as this tool. */
+    /* For this copy's layers, these are the results of the checks before and after the change. */
+    struct proof before, proof;
 };
 
 typedef LIST(struct layer_registration) registration_list;
 
-/* The layers that the zip has beside this tool. The first is of the tool's own width. */
+/* Returns the layers that the zip has beside this tool. The first has the tool's own
+ * architecture. */
 registration_list own_layers(struct arena *arena, const char *folder);
-/* The layers of any copy of clshim that are on. Other layers are not ours to touch. */
+/* Returns the registered layers of every copy of clshim. Other layers are never listed or
+ * changed. */
 registration_list registered_layers(struct arena *arena, enum scope scope, registration_list own);
-bool holds(registration_list list, const struct layer_registration *wanted);
-/* Makes these the only layers of clshim that are on. Gives an error, or NULL. */
+bool has_registration(registration_list list, const struct layer_registration *wanted);
+/* Makes these the only registered layers of clshim. Returns an error message, or NULL. */
 const char *register_only(struct arena *arena, enum scope scope, registration_list wanted);

@@ -30,7 +30,8 @@ static bool is_other_loader(struct arena *arena, const char *name)
            !memmem(file.bytes, file.size, INTERCEPT_SETTING, strlen(INTERCEPT_SETTING));
 }
 
-/* What the user preloads to intercept calls must stay ahead; another loader must not. */
+/* A library that the user preloads to intercept calls must stay ahead of clshim, but another loader
+ * must not. */
 static void preload(struct arena *arena, const char *ours)
 {
     string_list given = text_split(arena, os_variable(arena, "LD_PRELOAD"), ": ");
@@ -67,10 +68,10 @@ static void add_foreign_copies(struct arena *arena, string_list *folders, const 
     }
 }
 
-/* Returns the folder to put before the names in LD_PRELOAD, which may be empty. The linker reports
- * each preload that is for another architecture, so a name must lead each program to its own copy.
- * $LIB does, where the folders are named as the system names them. Otherwise the library path must,
- * and then a child that replaces it loses clshim. */
+/* Returns the folder to put before the names in LD_PRELOAD, which may be empty. The linker prints
+ * an error for a preload of another architecture, so each name must resolve to the right copy for
+ * each program. $LIB does that if clshim's folders are named like the system's. Otherwise bare
+ * names are found through the library path, and a child that replaces that path loses clshim. */
 static const char *multiarch_preload_folder(struct arena *arena, const char *prefix,
                                             const char *folder)
 {

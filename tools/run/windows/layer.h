@@ -1,4 +1,4 @@
-/* Gives a program clshim's layer, and checks that the program's loader takes it. */
+/* Gives a program clshim's layer, and checks that the program's loader uses it. */
 #pragma once
 
 #include "os/windows/win32.h"

@@ -1,4 +1,5 @@
-/* Which distribution this is, and whether we run in a container, a Flatpak or a job. */
+/* Finds which distribution this is, and whether this process runs in a container, a Flatpak or a
+ * batch job. */
 #include "system/doctor_support.h"
 
 #include "base/lines.h"
@@ -11,14 +12,17 @@
 
 static const struct distribution {
     const char *id, *install;
-    bool serves_derivatives;
+    bool applies_to_derivatives;
 } distributions[] = {
-    {"ubuntu", "apt install", true},  {"debian", "apt install", true},
-    {"fedora", "dnf install", false}, /* Red Hat's are "like" it, and lack its packages */
-    {"arch", "pacman -S", true},      {"opensuse", "zypper install", true},
+    {"ubuntu", "apt install", true},
+    {"debian", "apt install", true},
+    /* Red Hat's systems list Fedora in ID_LIKE, but lack its packages. */
+    {"fedora", "dnf install", false},
+    {"arch", "pacman -S", true},
+    {"opensuse", "zypper install", true},
 };
 
-/* The value of KEY=value in such a file, or NULL. */
+/* Returns the value of the key in a file of KEY=value lines, or NULL. */
 static const char *value_in(struct arena *arena, const char *path, const char *key)
 {
     enum { LIMIT_KIB = 64 };
@@ -37,7 +41,7 @@ static bool is_file(struct arena *arena, const char *path)
     return os_file_info(arena, path).type == PATH_FILE;
 }
 
-/* A derivative has a code name of its own, and gives its base's too. */
+/* Returns the code name of the base release. A derivative lists that beside its own. */
 static const char *codename_in(struct arena *arena, const char *path)
 {
     static const char *const keys[] = {"UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME"};
@@ -47,12 +51,12 @@ static const char *codename_in(struct arena *arena, const char *path)
     return codename;
 }
 
-static void identify(struct arena *arena, struct system *system)
+static void identify_distribution(struct arena *arena, struct system *system)
 {
     const char *path =
         is_file(arena, "/etc/os-release") ? "/etc/os-release" : "/usr/lib/os-release";
     const char *id = value_in(arena, path, "ID"), *like = value_in(arena, path, "ID_LIKE");
-    /* On these, the package manager cannot write to /usr. */
+    /* On SteamOS and OSTree systems, the package manager cannot write to /usr. */
     if (!id || strcmp(id, "steamos") == 0 || is_file(arena, "/run/ostree-booted"))
         return;
     string_list ids = text_split(arena, text_format(arena, "%s %s", id, like ? like : ""), " ");
@@ -60,7 +64,7 @@ static void identify(struct arena *arena, struct system *system)
         for (size_t i = 0; i < COUNT_OF(distributions); i++) {
             const struct distribution *known = &distributions[i];
             bool is_itself = each == ids.items;
-            if (strcmp(*each, known->id) != 0 || !(is_itself || known->serves_derivatives))
+            if (strcmp(*each, known->id) != 0 || !(is_itself || known->applies_to_derivatives))
                 continue;
             system->distribution = known->id;
             system->install = text_format(arena, "%s%s", geteuid() ? "sudo " : "", known->install);
@@ -101,6 +105,6 @@ struct system os_describe_system(struct arena *arena)
         return system;
     system.is_container = is_file(arena, "/.dockerenv") || is_file(arena, "/run/.containerenv") ||
                           any_is_set(arena, "container") || system.is_apptainer || system.is_pod;
-    identify(arena, &system);
+    identify_distribution(arena, &system);
     return system;
 }

@@ -1,3 +1,5 @@
+/* The doctor's file checks and shell commands on Linux. distribution.c and gpu_access.c define the
+ * rest of the header. */
 #include "system/doctor_support.h"
 
 #include "base/pattern.h"
@@ -26,8 +28,12 @@ const char *shell_word(struct arena *arena, const char *text)
                      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/=")])
         return text;
     struct buffer word = {0};
-    for (buffer_add(arena, &word, "'", 1); *text; text++)
-        buffer_add(arena, &word, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
+    buffer_add(arena, &word, "'", 1);
+    for (; *text; text++)
+        if (*text == '\'')
+            buffer_format(arena, &word, "'\\''");
+        else
+            buffer_add(arena, &word, text, 1);
     buffer_add(arena, &word, "'", 1);
     return word.bytes;
 }
@@ -90,14 +96,15 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void os_remove_scratch_folder(const char *path)
 {
-    enum { MOST_OPEN = 8 };
-    nftw(path, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS);
+    enum { MAX_OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 string_list os_loader_copies(struct arena *arena, const char *name, const char *executable)
 {
     (void)executable;
-    /* A preloaded library answers to its SONAME, which is the name that programs link to. */
+    /* A preloaded library satisfies requests for its SONAME, which is the name that programs link
+     * to. */
     string_list copies = {0}, preloaded = text_split(arena, os_variable(arena, "LD_PRELOAD"), ": ");
     FOR_EACH (library, preloaded)
         if (name == loader_names[0] && strchr(*library, '/') &&

@@ -1,5 +1,6 @@
-/* A copy is renamed over the file, so that no reader and no crash meets half of it. Where a copy
- * could not be the same file to its users, the file is written in place. */
+/* The new text goes into a temporary file that is renamed over the old one, so that no reader sees
+ * half of it, even after a crash. Where a new file could not keep the old one's links or owner, the
+ * file is written in place. */
 #include "system/file_update.h"
 
 #include "os/files.h"
@@ -15,17 +16,17 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-/* The kernel's limit, for a list of extended attributes and for one's value. */
+/* The kernel's limit on the size of a list of extended attributes, and of one attribute's value. */
 enum { MAX_ATTRIBUTE_BYTES = 64 << 10 };
 
-struct rewrite {
-    const char *path; /* with no link in it */
-    int descriptor;   /* holds the lock */
+struct file_update {
+    const char *path; /* This path has no symbolic link in it. */
+    int descriptor;   /* This descriptor holds the lock. */
     struct stat status;
-    bool is_placeholder; /* made here, and nothing is saved in it yet */
+    bool is_placeholder; /* This process created the file, and has not saved anything in it yet. */
 };
 
-/* Under sudo, HOME may be another user's, who could not change what root had made there. */
+/* Under sudo, HOME may belong to another user, who could not later change a file that root owns. */
 static bool give_to_directory_owner(struct arena *arena, const char *path)
 {
     struct stat directory;
@@ -47,46 +48,47 @@ static bool make_directories(struct arena *arena, const char *file)
     return true;
 }
 
-static bool open_locked(struct arena *arena, struct rewrite *rewrite, const char *path)
+static bool open_locked(struct arena *arena, struct file_update *update, const char *path)
 {
     for (;;) {
         bool missing = access(path, F_OK) != 0;
         if (missing && !make_directories(arena, path))
             return false;
-        rewrite->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
-        if (rewrite->descriptor < 0 || flock(rewrite->descriptor, LOCK_EX) != 0 ||
-            fstat(rewrite->descriptor, &rewrite->status) != 0)
+        update->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
+        if (update->descriptor < 0 || flock(update->descriptor, LOCK_EX) != 0 ||
+            fstat(update->descriptor, &update->status) != 0)
             return false;
-        rewrite->is_placeholder = missing && rewrite->status.st_size == 0;
-        rewrite->path = os_real_path(arena, path);
-        /* The writer that we waited for may have put another file in this one's place. */
+        update->is_placeholder = missing && update->status.st_size == 0;
+        update->path = os_real_path(arena, path);
+        /* While this process waited for the lock, another may have renamed a new file over this
+         * one. */
         struct stat named;
-        if (rewrite->path && stat(rewrite->path, &named) == 0 &&
-            named.st_dev == rewrite->status.st_dev && named.st_ino == rewrite->status.st_ino)
+        if (update->path && stat(update->path, &named) == 0 &&
+            named.st_dev == update->status.st_dev && named.st_ino == update->status.st_ino)
             return true;
-        if (!rewrite->path && errno != ENOENT)
+        if (!update->path && errno != ENOENT)
             return false;
-        close(rewrite->descriptor);
+        close(update->descriptor);
     }
 }
 
-struct rewrite *rewrite_begin(struct arena *arena, const char *path, bool shared,
-                              const char **error)
+struct file_update *file_update_begin(struct arena *arena, const char *path, bool shared,
+                                      const char **error)
 {
     if (shared)
         umask(S_IWGRP | S_IWOTH);
-    struct rewrite *rewrite = arena_alloc(arena, 1, sizeof *rewrite);
-    if (!open_locked(arena, rewrite, path)) {
+    struct file_update *update = arena_alloc(arena, 1, sizeof *update);
+    if (!open_locked(arena, update, path)) {
         *error = strerror(errno);
         return NULL;
     }
-    if (rewrite->is_placeholder && give_to_directory_owner(arena, rewrite->path))
-        fstat(rewrite->descriptor, &rewrite->status);
-    return rewrite;
+    if (update->is_placeholder && give_to_directory_owner(arena, update->path))
+        fstat(update->descriptor, &update->status);
+    return update;
 }
 
-/* Leaves the first size bytes of text as the whole file. */
-static bool put(int descriptor, struct buffer text, size_t size)
+/* Writes the text at the start of the file, and then truncates the file to `size` bytes. */
+static bool write_contents(int descriptor, struct buffer text, size_t size)
 {
     for (size_t done = 0; done < text.size;) {
         ssize_t count = pwrite(descriptor, text.bytes + done, text.size - done, (off_t)done);
@@ -97,11 +99,12 @@ static bool put(int descriptor, struct buffer text, size_t size)
     return ftruncate(descriptor, (off_t)size) == 0 && fsync(descriptor) == 0;
 }
 
-/* Access control lists and SELinux labels are among these. */
+/* Copies the extended attributes, which include access control lists and SELinux labels. */
 static bool copy_attributes(int from, int to)
 {
     static char names[MAX_ATTRIBUTE_BYTES], value[MAX_ATTRIBUTE_BYTES];
-    fremovexattr(to, "system.posix_acl_access"); /* inherited from the directory */
+    /* The new file may have inherited this list from its directory. */
+    fremovexattr(to, "system.posix_acl_access");
     ssize_t length = flistxattr(from, names, sizeof names);
     for (ssize_t at = 0; at < length; at += (ssize_t)strlen(names + at) + 1) {
         ssize_t size = fgetxattr(from, names + at, value, sizeof value);
@@ -111,60 +114,65 @@ static bool copy_attributes(int from, int to)
     return true;
 }
 
-/* These two give an errno, or 0. */
-static int save_by_renaming(const struct rewrite *rewrite, char *scratch, struct buffer text)
+/* Returns an errno, or 0. */
+static int save_by_renaming(const struct file_update *update, char *temporary_path,
+                            struct buffer text)
 {
-    const struct stat *status = &rewrite->status;
-    int copy = mkostemp(scratch, O_CLOEXEC);
+    const struct stat *status = &update->status;
+    int copy = mkostemp(temporary_path, O_CLOEXEC);
     if (copy < 0)
         return errno;
-    bool saved = put(copy, text, text.size) && fchown(copy, status->st_uid, status->st_gid) == 0 &&
-                 copy_attributes(rewrite->descriptor, copy) &&
-                 fchmod(copy, status->st_mode & 07777) == 0 && rename(scratch, rewrite->path) == 0;
+    bool saved = write_contents(copy, text, text.size) &&
+                 fchown(copy, status->st_uid, status->st_gid) == 0 &&
+                 copy_attributes(update->descriptor, copy) &&
+                 fchmod(copy, status->st_mode & 07777) == 0 &&
+                 rename(temporary_path, update->path) == 0;
     int error = saved ? 0 : errno;
     if (!saved)
-        unlink(scratch);
+        unlink(temporary_path);
     close(copy);
     return error;
 }
 
+/* Returns an errno, or 0. After an error, it writes the old contents back. */
 static int save_in_place(int descriptor, struct buffer before, struct buffer padded, size_t size)
 {
-    if (put(descriptor, padded, size))
+    if (write_contents(descriptor, padded, size))
         return 0;
     int error = errno;
-    put(descriptor, before, before.size);
+    write_contents(descriptor, before, before.size);
     return error;
 }
 
-static bool is_storage_fault(int error)
+static bool is_storage_error(int error)
 {
     return error == ENOSPC || error == EDQUOT || error == EFBIG || error == EIO;
 }
 
-const char *rewrite_save(struct arena *arena, struct rewrite *rewrite, struct buffer before,
-                         struct buffer after)
+const char *file_update_save(struct arena *arena, struct file_update *update, struct buffer before,
+                             struct buffer after)
 {
-    char *scratch = text_format(arena, "%s.XXXXXX", rewrite->path);
+    char *temporary_path = text_format(arena, "%s.XXXXXX", update->path);
     struct buffer padded = padded_to(arena, after, before.size);
-    sigset_t all, usual;
+    sigset_t all, old_mask;
     sigfillset(&all);
     signal(SIGXFSZ, SIG_IGN);
-    sigprocmask(SIG_BLOCK, &all, &usual);
-    /* In place for a file with hard links, one that is another user's, one that is mounted into a
-     * container, and one in a directory that we may not write. */
-    int error = rewrite->status.st_nlink > 1 ? EMLINK : save_by_renaming(rewrite, scratch, after);
-    if (error && !is_storage_fault(error))
-        error = save_in_place(rewrite->descriptor, before, padded, after.size);
-    sigprocmask(SIG_SETMASK, &usual, NULL);
+    sigprocmask(SIG_BLOCK, &all, &old_mask);
+    /* Renaming is not possible for a file that has hard links, belongs to another user, is mounted
+     * into a container or is in a read-only directory. Such a file is written in place. */
+    int error =
+        update->status.st_nlink > 1 ? EMLINK : save_by_renaming(update, temporary_path, after);
+    if (error && !is_storage_error(error))
+        error = save_in_place(update->descriptor, before, padded, after.size);
+    sigprocmask(SIG_SETMASK, &old_mask, NULL);
     if (!error)
-        rewrite->is_placeholder = false;
+        update->is_placeholder = false;
     return error ? strerror(error) : NULL;
 }
 
-void rewrite_end(struct rewrite *rewrite)
+void file_update_end(struct file_update *update)
 {
-    if (rewrite->is_placeholder)
-        unlink(rewrite->path);
-    close(rewrite->descriptor);
+    if (update->is_placeholder)
+        unlink(update->path);
+    close(update->descriptor);
 }

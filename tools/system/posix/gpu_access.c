@@ -1,4 +1,4 @@
-/* The GPUs in sysfs, and this process's access to their device nodes. */
+/* Lists the GPUs in sysfs, and checks this process's access to their device nodes. */
 #include "system/doctor_support.h"
 
 #include "base/pattern.h"
@@ -16,8 +16,8 @@
 #define RENDER_NODE "/dev/dri/renderD"
 #define NVIDIA_NODE "/dev/nvidia"
 
-/* 0 if the node can be used. */
-static int refusal(const char *node)
+/* Returns the errno that keeps this process from using the node, or 0. */
+static int access_error(const char *node)
 {
     return access(node, R_OK | W_OK) == 0 ? 0 : errno;
 }
@@ -38,35 +38,37 @@ static string_list nodes_numbered(struct arena *arena, const char *start)
     return nodes;
 }
 
-static bool any_is_open(string_list nodes)
+static bool any_is_accessible(string_list nodes)
 {
     FOR_EACH (node, nodes)
-        if (!refusal(*node))
+        if (!access_error(*node))
             return true;
     return false;
 }
 
-/* A container leaves a node out. A scheduler has a cgroup refuse it, which gives EPERM; or takes
- * its permissions away, and then the job's own GPU is open. */
+/* Whether a container or a job scheduler keeps the node from this process on purpose. A container
+ * omits the node. A scheduler either denies it through a cgroup, which gives EPERM, or removes its
+ * permissions, in which case the job's own GPU is still accessible. */
 static bool is_withheld(struct arena *arena, const struct system *system, const char *node)
 {
-    int error = refusal(node);
+    int error = access_error(node);
     if (error != EACCES)
         return error == EPERM || (error == ENOENT && system_is_confined(system));
     const char *start = is_numbered(node, RENDER_NODE) ? RENDER_NODE : NVIDIA_NODE;
-    return system->is_job && is_numbered(node, start) && any_is_open(nodes_numbered(arena, start));
+    return system->is_job && is_numbered(node, start) &&
+           any_is_accessible(nodes_numbered(arena, start));
 }
 
 static enum gpu_share share_of(const struct system *system, size_t nodes, size_t withheld,
-                               enum gpu_share with_some)
+                               enum gpu_share if_partly_withheld)
 {
     if (!withheld && !system_is_confined(system))
         return GPU_GIVEN;
-    return withheld == nodes ? GPU_WITHHELD : with_some;
+    return withheld == nodes ? GPU_WITHHELD : if_partly_withheld;
 }
 
 /* sysfs does not say which of NVIDIA's nodes is which GPU's. */
-static enum gpu_share share_of_nvidias(struct arena *arena, const struct system *system)
+static enum gpu_share share_of_nvidia_gpus(struct arena *arena, const struct system *system)
 {
     string_list nodes = nodes_numbered(arena, NVIDIA_NODE);
     size_t withheld = 0;
@@ -75,15 +77,16 @@ static enum gpu_share share_of_nvidias(struct arena *arena, const struct system 
     return share_of(system, nodes.count, withheld, GPU_PERHAPS_GIVEN);
 }
 
-/* node is the path of its render node, or NULL if the kernel made none. is_absent: this process
- * does not have that node, although another GPU's may be at that path. */
+/* Describes the GPU in a sysfs folder. `node` is the path of its render node, or NULL if the kernel
+ * made none. `is_absent` means that this process does not have that node, although another GPU's
+ * node may be at that path. */
 static struct gpu gpu_in(struct arena *arena, const struct system *system, const char *folder,
                          const char *node, bool is_absent)
 {
     const char *driver = os_real_path(arena, path_join(arena, folder, "driver"));
     driver = driver ? text_file_name(driver) : "";
     if (strcmp(driver, "nvidia") == 0)
-        return (struct gpu){.kernel_driver = driver, .share = share_of_nvidias(arena, system)};
+        return (struct gpu){.kernel_driver = driver, .share = share_of_nvidia_gpus(arena, system)};
     bool withheld =
         node && (is_absent ? system_is_confined(system) : is_withheld(arena, system, node));
     return (struct gpu){.kernel_driver = driver,
@@ -132,8 +135,9 @@ const char *os_kernel_module_version(struct arena *arena, const char *module)
         text_copy(arena, read_kernel_file(arena, path_join(arena, folder, "version"))));
 }
 
-/* By the group database, which a session reads only as it begins. */
-static bool has_joined(const struct group *group)
+/* Whether the group database lists this user. A login session gets its groups only when it starts,
+ * so the process may still lack the group. */
+static bool is_member_of(const struct group *group)
 {
     const struct passwd *user = getpwuid(geteuid());
     for (char *const *member = group->gr_mem; user && *member; member++)
@@ -142,8 +146,8 @@ static bool has_joined(const struct group *group)
     return false;
 }
 
-static void report_closed_node(struct arena *arena, problem_list *problems,
-                               const struct system *system, const char *node)
+static void report_inaccessible_node(struct arena *arena, problem_list *problems,
+                                     const struct system *system, const char *node)
 {
     struct stat status;
     if (stat(node, &status) != 0)
@@ -161,17 +165,19 @@ static void report_closed_node(struct arena *arena, problem_list *problems,
         fix = text_format(
             arena, "Run `sudo setfacl -m \"u:$USER:rw\" %s`%s; a udev rule makes that permanent.",
             shell_word(arena, node), system_is_confined(system) ? " on the host" : "");
-    else if (entry && has_joined(entry))
+    else if (entry && is_member_of(entry))
         fix = "Log in again: this user has joined that group since this session began.";
     else
         fix = text_format(arena, "Run `sudo usermod -aG %s \"$USER\"`, then log in again.",
                           shell_word(arena, group));
-    problem_add(arena, problems, PROBLEM_NO_PERMISSION,
-                text_format(arena, "%s is closed to this user; its group is %s.", node, group),
-                fix);
+    problem_add(
+        arena, problems, PROBLEM_NO_PERMISSION,
+        text_format(arena, "%s is not accessible to this user; its group is %s.", node, group),
+        fix);
 }
 
-/* Not those that drive a screen, storage or a switch. */
+/* Whether OpenCL needs the node. It does not need those for a display, for storage or for an
+ * NVSwitch. */
 static bool is_for_computing(const char *node)
 {
     if (nocase_starts_with(node, NVIDIA_NODE))
@@ -184,15 +190,16 @@ void os_check_permissions(struct arena *arena, problem_list *problems)
 {
     for (const char *const *folder = os_vendor_folders; *folder; folder++)
         if (access(*folder, R_OK | X_OK) != 0 && errno == EACCES)
-            problem_add(arena, problems, PROBLEM_NO_PERMISSION,
-                        text_format(arena,
-                                    "%s is closed to this user, so its drivers are not found.",
-                                    *folder),
-                        text_format(arena, "Run `sudo chmod -R a+rX %s`.",
-                                    path_beside(arena, *folder, "")));
+            problem_add(
+                arena, problems, PROBLEM_NO_PERMISSION,
+                text_format(arena,
+                            "%s is not accessible to this user, so its drivers are not found.",
+                            *folder),
+                text_format(arena, "Run `sudo chmod -R a+rX %s`.",
+                            path_beside(arena, *folder, "")));
     struct system system = os_describe_system(arena);
     string_list nodes = gpu_nodes(arena);
     FOR_EACH (node, nodes)
-        if (is_for_computing(*node) && refusal(*node) && !is_withheld(arena, &system, *node))
-            report_closed_node(arena, problems, &system, *node);
+        if (is_for_computing(*node) && access_error(*node) && !is_withheld(arena, &system, *node))
+            report_inaccessible_node(arena, problems, &system, *node);
 }

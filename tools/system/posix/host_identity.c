@@ -31,10 +31,10 @@ static void add_account(struct arena *arena, struct private_names *names,
 struct private_names os_private_names(struct arena *arena)
 {
     struct private_names names = {.homes = {0}};
-    const char *before_sudo = os_variable(arena, "SUDO_USER");
+    const char *sudo_user = os_variable(arena, "SUDO_USER");
     add_account(arena, &names, getpwuid(getuid()));
-    add_account(arena, &names, before_sudo ? getpwnam(before_sudo) : NULL);
-    add(arena, &names.users, before_sudo);
+    add_account(arena, &names, sudo_user ? getpwnam(sudo_user) : NULL);
+    add(arena, &names.users, sudo_user);
     add(arena, &names.users, os_variable(arena, "USER"));
     add(arena, &names.users, os_variable(arena, "LOGNAME"));
     add(arena, &names.homes, os_variable(arena, "HOME"));

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Runs the command, and returns its standard output, or NULL if there is none. */
 static const char *output_of(struct arena *arena, string_list command)
 {
     char **vector = as_vector(arena, command), bytes[4096];
@@ -36,7 +37,7 @@ static const char *output_of(struct arena *arena, string_list command)
     return output.bytes;
 }
 
-/* Runs a command that prints as ldd does: "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)". */
+/* Runs a command whose lines have ldd's format: "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)". */
 static linked_list libraries_listed_by(struct arena *arena, string_list command)
 {
     linked_list libraries = {0};
@@ -66,7 +67,8 @@ static const char *listed_loader(struct arena *arena, const char *executable, co
     return NULL;
 }
 
-/* For one that links no loader, a preload is searched for as its own dlopen would be. */
+/* Returns the executable's loader. If the executable links none, a preload shows what its dlopen
+ * would find, since the linker searches for both in the same way. */
 static const char *loader_of(struct arena *arena, const char *executable)
 {
     const char *linked = listed_loader(arena, executable, "");
@@ -75,7 +77,8 @@ static const char *loader_of(struct arena *arena, const char *executable)
 
 const char *os_loader_brought_by(struct arena *arena, const char *executable)
 {
-    /* There is no telling here which loader is the usual one for another architecture. */
+    /* This tool cannot find the usual loader of another architecture, so it has nothing to compare
+     * such a program's with. */
     const char *loader =
         os_library_is_foreign(arena, executable) ? NULL : loader_of(arena, executable);
     string_list usual = text_split(arena, os_variable(arena, "LD_PRELOAD"), ": ");
@@ -94,8 +97,8 @@ linked_list os_linked_libraries(struct arena *arena, const char *file)
     return libraries_listed_by(arena, (string_list){words, .count = COUNT_OF(words)});
 }
 
-/* This calls the linker itself: ldd is a script, and LD_PRELOAD would run the driver in its shell.
- */
+/* This runs the dynamic linker directly. ldd is a script, so LD_PRELOAD would load the driver into
+ * its shell. */
 linked_list os_linked_libraries_with(struct arena *arena, const char *executable,
                                      const char *driver)
 {

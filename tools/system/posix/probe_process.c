@@ -21,7 +21,8 @@ static int channel = -1;
 static pid_t helper_process;
 static void (*_Atomic on_variable_read)(const char *name);
 
-/* It keeps its effect if the driver raised it, and in any process that the driver forks. */
+/* Ignores a signal that was sent to the whole job. The signal keeps its default action if the
+ * driver raised it, and in any process that the driver forks. */
 static void on_job_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
@@ -31,9 +32,9 @@ static void on_job_signal(int number, siginfo_t *info, void *context)
     }
 }
 
-/* Handlers, since what the driver starts would inherit a blocked or an ignored signal. One that
- * the program ignores stays so. */
-static void let_job_signals_pass(void)
+/* This installs handlers, because a process that the driver starts would inherit a blocked or an
+ * ignored signal. A signal that the program already ignores stays ignored. */
+static void ignore_job_signals(void)
 {
     sigset_t signals = job_signals();
     helper_process = getpid();
@@ -52,9 +53,9 @@ static void on_fault(int number)
     raise(number);
 }
 
-/* A crash reporter such as systemd-coredump is told whatever the limit on core files, unless that
- * is 1 or the process is not dumpable. The second would close /proc/self to the driver, so it waits
- * for the fault. */
+/* The kernel starts a crash reporter such as systemd-coredump unless the limit on core files is
+ * exactly 1 or the process is not dumpable. A process that is not dumpable cannot read all of
+ * /proc/self, which drivers need, so on_fault sets that only after a crash. */
 static void make_crashes_quiet(void)
 {
     static const int faults[] = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, SIGSYS};
@@ -66,17 +67,19 @@ static void make_crashes_quiet(void)
 
 bool helper_begin(void)
 {
-    enum { OUT_OF_THE_WAY = 60 };
+    enum { HIGH_DESCRIPTOR = 60 };
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setpgid(0, 0); /* so that whatever a hung driver has started can be ended with it */
-    let_job_signals_pass();
+    /* With a process group of its own, a hung probe can be ended together with its children. */
+    setpgid(0, 0);
+    ignore_job_signals();
     make_crashes_quiet();
 #ifdef SYS_close_range
-    /* The program's own descriptors: a pipe or a lock must not stay open on our account. */
+    /* Close the descriptors inherited from the program, so that the probe keeps none of its pipes
+     * or locks open. */
     syscall(SYS_close_range, REPLY_DESCRIPTOR + 1, ~0U, 0);
 #endif
-    channel = fcntl(REPLY_DESCRIPTOR, F_DUPFD_CLOEXEC, OUT_OF_THE_WAY);
-    if (channel < 0) /* the limit on descriptors is lower */
+    channel = fcntl(REPLY_DESCRIPTOR, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+    if (channel < 0) /* The limit on descriptors is lower than that. */
         channel = fcntl(REPLY_DESCRIPTOR, F_DUPFD_CLOEXEC, REPLY_DESCRIPTOR + 1);
     close(REPLY_DESCRIPTOR);
     return channel >= 0;
@@ -93,7 +96,7 @@ bool helper_send(const void *bytes, size_t size)
 
 bool helper_send_output(void)
 {
-    setvbuf(stdout, NULL, _IONBF, 0); /* or a crash would lose it */
+    setvbuf(stdout, NULL, _IONBF, 0); /* A crash would lose buffered output. */
     return dup2(channel, STDOUT_FILENO) >= 0 && dup2(channel, STDERR_FILENO) >= 0;
 }
 
@@ -121,7 +124,8 @@ void helper_watch_variables(void (*on_read)(const char *name))
     on_variable_read = on_read;
 }
 
-/* Libraries bind to an executable's functions ahead of the C library's, so drivers call these. */
+/* Libraries bind to an executable's functions ahead of the C library's, so drivers call this getenv
+ * and the secure_getenv below. */
 __attribute__((visibility("default"))) char *getenv(const char *name)
 {
     void (*on_read)(const char *) = on_variable_read;
@@ -135,7 +139,7 @@ __attribute__((visibility("default"))) char *getenv(const char *name)
     return NULL;
 }
 
-/* A privileged process starts no probe. */
+/* No check is needed here, because a privileged process never starts a probe. */
 __attribute__((visibility("default"))) char *secure_getenv(const char *name)
 {
     return getenv(name);

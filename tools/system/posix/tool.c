@@ -23,7 +23,7 @@ bool tool_print(struct arena *arena, const char *text)
     return fputs(text, stdout) >= 0 && fflush(stdout) == 0;
 }
 
-static bool takes_escapes(int descriptor)
+static bool supports_escape_codes(int descriptor)
 {
     const char *terminal = getenv("TERM");
     return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
@@ -31,12 +31,12 @@ static bool takes_escapes(int descriptor)
 
 bool tool_output_has_colour(void)
 {
-    return takes_escapes(STDOUT_FILENO);
+    return supports_escape_codes(STDOUT_FILENO);
 }
 
 bool tool_errors_go_to_terminal(void)
 {
-    return takes_escapes(STDERR_FILENO);
+    return supports_escape_codes(STDERR_FILENO);
 }
 
 void tool_set_variable(struct arena *arena, const char *name, const char *value)
@@ -47,13 +47,14 @@ void tool_set_variable(struct arena *arena, const char *name, const char *value)
 
 const char *tool_library_path(struct arena *arena)
 {
-    /* An installed tool is in the library's directory, as is the helper; bin/ has links to it.
-     * The others are for a copy of it in bin/, and for a built tool. */
+    /* The first path is for an installed tool, which is in the library's directory and has a link
+     * in bin/. The second is for a copy of the tool in bin/, and the third for the build tree. */
     static const char *const places[] = {"libOpenCL.so.1", "../lib/clshim/libOpenCL.so.1",
                                          "../lib/libOpenCL.so.1"};
     const char *self = os_program_path(arena);
     for (size_t i = 0; self && i < COUNT_OF(places); i++) {
-        /* The helper marks the folder as ours, and not one that holds the system's loader. */
+        /* Only clshim's folder has clshim-probe. A folder without it may hold the system's
+         * loader. */
         const char *path = os_real_path(arena, path_beside(arena, self, places[i]));
         if (path && os_file_info(arena, path_beside(arena, path, "clshim-probe")).type == PATH_FILE)
             return path;

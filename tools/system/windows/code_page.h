@@ -1,4 +1,5 @@
-/* The Khronos loader opens a layer by a name in the ANSI code page. */
+/* Checks that a path can be written in the ANSI code page, which the Khronos loader uses to open a
+ * layer. */
 #pragma once
 
 #include "os/windows/win32.h"

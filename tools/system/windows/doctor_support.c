@@ -1,3 +1,4 @@
+/* The doctor's checks and shell commands on Windows. loaders.c defines the rest of the header. */
 #include "system/doctor_support.h"
 
 #include "os/files.h"
@@ -20,17 +21,23 @@ void os_change_variable(struct arena *arena, struct change change)
         SetEnvironmentVariableW(to_wide(arena, change.name), NULL);
 }
 
-/* Nothing is expanded between single quotes, and two stand for one. */
+/* Quotes the text for PowerShell, which expands nothing between single quotes. A quote in the text
+ * is doubled. */
 static const char *powershell_word(struct arena *arena, const char *text)
 {
     struct buffer word = {0};
-    for (buffer_add(arena, &word, "'", 1); *text; text++)
-        buffer_add(arena, &word, *text == '\'' ? "''" : text, *text == '\'' ? 2 : 1);
+    buffer_add(arena, &word, "'", 1);
+    for (; *text; text++) {
+        if (*text == '\'')
+            buffer_add(arena, &word, "'", 1);
+        buffer_add(arena, &word, text, 1);
+    }
     buffer_add(arena, &word, "'", 1);
     return word.bytes;
 }
 
-/* PowerShell takes cmd's `set` in silence, and sets no variable of the environment. */
+/* Both shells' commands are given, because PowerShell accepts cmd's `set` without an error but sets
+ * no environment variable. */
 const char *commands_to_change(struct arena *arena, change_list changes)
 {
     string_list cmd = {0}, powershell = {0};
@@ -68,14 +75,14 @@ gpu_list os_gpus(struct arena *arena, const struct system *system, adapter_list 
     return gpus;
 }
 
-/* The system's message says so, and there is no one command to advise. */
+/* Windows' own error message says that access is denied, and no single command fixes that. */
 bool os_is_closed(const char *path)
 {
     (void)path;
     return false;
 }
 
-/* It lies in the user's own profile. */
+/* The folder is in the user's own profile, so it can always be made. */
 bool os_could_own_folder(struct arena *arena, const char *path)
 {
     (void)arena, (void)path;
@@ -88,7 +95,7 @@ const char *os_kernel_module_version(struct arena *arena, const char *module)
     return NULL;
 }
 
-/* There is always a cache, so nothing needs one. */
+/* The doctor needs no temporary folder on Windows, where there is always a cache. */
 const char *os_make_scratch_folder(struct arena *arena)
 {
     (void)arena;
@@ -100,7 +107,7 @@ void os_remove_scratch_folder(const char *path)
     (void)path;
 }
 
-/* Every user may open every adapter. */
+/* Windows lets every user open every adapter, so there is nothing to check. */
 void os_check_permissions(struct arena *arena, problem_list *problems)
 {
     (void)arena, (void)problems;

@@ -1,5 +1,5 @@
-/* In place, which keeps the file's owner, access list and links. ReplaceFile would part it from
- * its hard links, and leave a moment in which a program finds no file. */
+/* The file is written in place, which keeps its owner, access list and links. ReplaceFile would
+ * break its hard links, and leave a moment in which a program finds no file. */
 #include "system/file_update.h"
 
 #include "os/process.h"
@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-struct rewrite {
-    HANDLE file; /* open for writing, which no other process then may */
+struct file_update {
+    HANDLE file; /* While this is open, no other process can write to the file. */
 };
 
 static void make_folders(struct arena *arena, const char *file)
@@ -21,21 +21,21 @@ static void make_folders(struct arena *arena, const char *file)
     }
 }
 
-struct rewrite *rewrite_begin(struct arena *arena, const char *path, bool shared,
-                              const char **error)
+struct file_update *file_update_begin(struct arena *arena, const char *path, bool shared,
+                                      const char **error)
 {
-    (void)shared; /* a new file takes its folder's access list */
-    enum { PATIENCE_MS = 10000, PAUSE_MS = 10 };
+    (void)shared; /* A new file inherits its folder's access list. */
+    enum { TIMEOUT_MS = 10000, PAUSE_MS = 10 };
     make_folders(arena, path);
     const wchar_t *wide = wide_path(arena, path);
-    struct rewrite *rewrite = arena_alloc(arena, 1, sizeof *rewrite);
+    struct file_update *update = arena_alloc(arena, 1, sizeof *update);
     for (uint64_t start = os_now_ms();; os_sleep_ms(PAUSE_MS)) {
-        rewrite->file =
+        update->file =
             CreateFileW(wide, GENERIC_WRITE, FILE_SHARE_READ, NULL, OPEN_ALWAYS, 0, NULL);
-        if (rewrite->file != INVALID_HANDLE_VALUE)
-            return rewrite;
+        if (update->file != INVALID_HANDLE_VALUE)
+            return update;
         DWORD code = GetLastError();
-        if (code != ERROR_SHARING_VIOLATION || os_now_ms() - start > PATIENCE_MS) {
+        if (code != ERROR_SHARING_VIOLATION || os_now_ms() - start > TIMEOUT_MS) {
             *error = error_text(arena, code);
             return NULL;
         }
@@ -47,8 +47,8 @@ static bool seek(HANDLE file, size_t offset)
     return SetFilePointer(file, (LONG)offset, NULL, FILE_BEGIN) != INVALID_SET_FILE_POINTER;
 }
 
-/* Leaves the first size bytes of text as the whole file. */
-static bool put(HANDLE file, struct buffer text, size_t size)
+/* Writes the text at the start of the file, and then truncates the file to `size` bytes. */
+static bool write_contents(HANDLE file, struct buffer text, size_t size)
 {
     if (!seek(file, 0))
         return false;
@@ -58,17 +58,17 @@ static bool put(HANDLE file, struct buffer text, size_t size)
     return seek(file, size) && SetEndOfFile(file) && FlushFileBuffers(file);
 }
 
-const char *rewrite_save(struct arena *arena, struct rewrite *rewrite, struct buffer before,
-                         struct buffer after)
+const char *file_update_save(struct arena *arena, struct file_update *update, struct buffer before,
+                             struct buffer after)
 {
-    if (put(rewrite->file, padded_to(arena, after, before.size), after.size))
+    if (write_contents(update->file, padded_to(arena, after, before.size), after.size))
         return NULL;
     DWORD code = GetLastError();
-    put(rewrite->file, before, before.size);
+    write_contents(update->file, before, before.size);
     return error_text(arena, code);
 }
 
-void rewrite_end(struct rewrite *rewrite)
+void file_update_end(struct file_update *update)
 {
-    CloseHandle(rewrite->file);
+    CloseHandle(update->file);
 }

@@ -3,7 +3,8 @@
 #include "os/process.h"
 #include "os/windows/win32.h"
 
-/* GetVersionEx gives no later version than the program's manifest names. */
+/* GetVersionEx is not used, because it reports no later version than the program's manifest
+ * names. */
 const char *os_release(struct arena *arena)
 {
     OSVERSIONINFOW version = windows_version();
@@ -26,11 +27,11 @@ struct private_names os_private_names(struct arena *arena)
     struct private_names names = {values_of(arena, "USERPROFILE HOME"),
                                   values_of(arena, "USERNAME"),
                                   values_of(arena, "COMPUTERNAME USERDOMAIN USERDNSDOMAIN")};
-    /* As in TEMP: C:\Users\ALEXAN~1. */
+    /* The profile also has a short path, such as C:\Users\ALEXAN~1, which TEMP often uses. */
     const char *profile = os_variable(arena, "USERPROFILE");
-    wchar_t abridged[MAX_PATH];
-    DWORD length = profile ? GetShortPathNameW(to_wide(arena, profile), abridged, MAX_PATH) : 0;
+    wchar_t short_path[MAX_PATH];
+    DWORD length = profile ? GetShortPathNameW(to_wide(arena, profile), short_path, MAX_PATH) : 0;
     if (length && length < MAX_PATH)
-        *LIST_ADD(arena, names.homes) = from_wide(arena, abridged);
+        *LIST_ADD(arena, names.homes) = from_wide(arena, short_path);
     return names;
 }

@@ -34,7 +34,8 @@ static string_list search_order(struct arena *arena, const char *name, const cha
     return copies;
 }
 
-/* clshim's tools do not count, or a zip that was only unpacked would pass for a deployment. */
+/* Returns a program in the current folder, or NULL. clshim's own tools are skipped, or a zip that
+ * was only unpacked would look like a deployment. */
 static const char *program_in_current_folder(struct arena *arena)
 {
     string_list files = os_list_folder(arena, plain_path(arena, wide_path(arena, ".")), "");
@@ -119,7 +120,8 @@ const char *os_loader_advice(struct arena *arena, const char *library_path, cons
     const char *library = library_path ? library_path : LOADER_NAME;
     const char *executable = program ? os_real_path(arena, program) : NULL;
     const char *copying = advice_to_copy(arena, library, executable);
-    /* The layer cannot help where there is no loader, or where it is on and was not taken. */
+    /* The layer cannot help if there is no loader, or if it is already on and the loader ignored
+     * it. */
     if (!loader_found_by(arena, executable, NULL) || layer_is_on_here(arena))
         return text_format(arena, "To give a program clshim, %s", copying);
     return text_format(arena, "%s Or, for one program, %s", advice_to_enable(arena, library),

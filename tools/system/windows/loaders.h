@@ -1,5 +1,5 @@
-/* Which OpenCL.dll a program gets on Windows, and how to give it clshim. loaders.c also holds
- * os_loader_copies and os_loader_advice, which system/doctor_support.h declares. */
+/* Finds which OpenCL.dll a program gets on Windows. loaders.c also defines os_loader_copies and
+ * os_loader_advice, which system/doctor_support.h declares. */
 #pragma once
 
 #include "os/windows/win32.h"
@@ -10,5 +10,5 @@ bool is_wow64(HANDLE process);
  * NULL executable stands for a program that has no loader in its own folder. `process` is the
  * running program, or NULL to assume a program of this tool's architecture. */
 const char *loader_found_by(struct arena *arena, const char *executable, HANDLE process);
-/* Whether clshim's layer is named to the loader of a program that is started from this prompt. */
+/* Whether clshim's layer is registered for a program that is started from this prompt. */
 bool layer_is_on_here(struct arena *arena);

@@ -15,7 +15,7 @@ static LONG WINAPI end_quietly(EXCEPTION_POINTERS *exception)
     helper_end((int)exception->ExceptionRecord->ExceptionCode);
 }
 
-/* For this C library, and for any other that a driver brings. */
+/* Redirects the output of this C library, and of any other that a driver loads. */
 static bool print_to(int descriptor)
 {
     return descriptor >= 0 && _dup2(descriptor, 1) == 0 && _dup2(descriptor, 2) == 0 &&
@@ -31,7 +31,8 @@ bool helper_begin(void)
     if (GetFileType(output) != FILE_TYPE_PIPE ||
         !DuplicateHandle(self, output, self, &channel, 0, FALSE, DUPLICATE_SAME_ACCESS))
         return false;
-    return print_to(_open("NUL", _O_WRONLY)); /* even a hidden console is slow */
+    /* Output goes to NUL, because even a hidden console is slow. */
+    return print_to(_open("NUL", _O_WRONLY));
 }
 
 bool helper_send(const void *bytes, size_t size)
@@ -42,7 +43,7 @@ bool helper_send(const void *bytes, size_t size)
 
 bool helper_send_output(void)
 {
-    setvbuf(stdout, NULL, _IONBF, 0); /* or a crash would lose it */
+    setvbuf(stdout, NULL, _IONBF, 0); /* A crash would lose buffered output. */
     setvbuf(stderr, NULL, _IONBF, 0);
     return print_to(_open_osfhandle((intptr_t)channel, _O_WRONLY));
 }
@@ -64,11 +65,13 @@ double helper_now_seconds(void)
 void helper_host_loader(struct arena *arena, bool local)
 {
     (void)local;
-    /* The program may have kept a driver's own LoadLibrary from places that the user can write. */
+    /* An elevated program may have removed folders that the user can write from its DLL search
+     * path. The probe does the same for the driver's own LoadLibrary calls. */
     if (os_privilege(arena) != UNPRIVILEGED) {
         string_list folders = system_search_folders(arena);
         tool_set_variable(arena, "PATH", text_join(arena, folders, ";"));
-        SetDllDirectoryW(to_wide(arena, folders.items[0])); /* in place of the current folder */
+        /* This folder replaces the current one in the search path. */
+        SetDllDirectoryW(to_wide(arena, folders.items[0]));
     }
     SetEnvironmentVariableW(L"CLSHIM_HIDE", L"driver:*");
     SetEnvironmentVariableW(L"CLSHIM_LOG", L"off");

@@ -2,7 +2,7 @@
 
 #include <windows.h>
 
-/* Not _isatty, which takes NUL for a terminal. */
+/* _isatty is not used, because it treats NUL as a terminal. */
 bool terminal_is_attended(void)
 {
     DWORD mode;

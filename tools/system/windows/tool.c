@@ -6,7 +6,7 @@
 
 string_list tool_arguments(struct arena *arena, char **narrow)
 {
-    (void)narrow; /* in the ANSI code page, which loses characters */
+    (void)narrow; /* main's arguments are in the ANSI code page, which loses characters. */
     string_list words = split_command_line(arena, GetCommandLineW());
     return words.count ? (string_list){words.items + 1, .count = words.count - 1} : words;
 }
@@ -16,7 +16,7 @@ bool tool_print(struct arena *arena, const char *text)
     return write_text(arena, STD_OUTPUT_HANDLE, text);
 }
 
-static bool takes_escapes(DWORD stream)
+static bool supports_escape_codes(DWORD stream)
 {
     HANDLE output = GetStdHandle(stream);
     DWORD mode;
@@ -26,12 +26,12 @@ static bool takes_escapes(DWORD stream)
 
 bool tool_output_has_colour(void)
 {
-    return takes_escapes(STD_OUTPUT_HANDLE);
+    return supports_escape_codes(STD_OUTPUT_HANDLE);
 }
 
 bool tool_errors_go_to_terminal(void)
 {
-    return takes_escapes(STD_ERROR_HANDLE);
+    return supports_escape_codes(STD_ERROR_HANDLE);
 }
 
 void tool_set_variable(struct arena *arena, const char *name, const char *value)

@@ -12,7 +12,7 @@ static const wchar_t machine_key[] =
     L"SYSTEM\\CurrentControlSet\\Control\\Session Manager\\Environment";
 
 struct stored_value {
-    const char *text; /* NULL if there is no such value */
+    const char *text; /* This is NULL if there is no such value. */
     DWORD type;
 };
 
@@ -26,7 +26,7 @@ static struct stored_value read_value(struct arena *arena, HKEY root, const wcha
     return (struct stored_value){from_wide(arena, text), type};
 }
 
-/* The user's value replaces the machine's. Only PATH is joined. */
+/* The user's value replaces the machine's. Windows joins the two only for PATH. */
 static struct stored_value effective_value(struct arena *arena)
 {
     struct stored_value own = read_value(arena, HKEY_CURRENT_USER, user_key);
@@ -48,13 +48,13 @@ static LSTATUS store(struct arena *arena, const char *text)
                            (DWORD)((wcslen(wide) + 1) * sizeof *wide));
 }
 
-/* Explorer starts the user's programs, and reads the variables again only when it is told to. */
-static void announce_change(void)
+/* Explorer starts the user's programs, and reads the variables again only after this message. */
+static void broadcast_change(void)
 {
-    enum { PATIENCE_MS = 1000 };
+    enum { TIMEOUT_MS = 1000 };
     FIND_IN_SYSTEM(L"user32.dll", SendMessageTimeoutW, send);
     if (send)
-        send(HWND_BROADCAST, WM_SETTINGCHANGE, 0, (LPARAM)user_key, SMTO_ABORTIFHUNG, PATIENCE_MS,
+        send(HWND_BROADCAST, WM_SETTINGCHANGE, 0, (LPARAM)user_key, SMTO_ABORTIFHUNG, TIMEOUT_MS,
              NULL);
 }
 
@@ -64,7 +64,7 @@ const char *user_layers_write(struct arena *arena, string_list layers)
     if (status != ERROR_SUCCESS)
         return text_format(arena, "cannot change " LAYERS_VARIABLE " in HKCU\\Environment: %s",
                            error_text(arena, (DWORD)status));
-    announce_change();
+    broadcast_change();
     return NULL;
 }
 
