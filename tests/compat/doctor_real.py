@@ -53,7 +53,10 @@ def rocms_own_words_are_quoted(m):
     assert first["code"] == "driver-crashed" and "HwlConvertChipFamily" in first["message"], first
 
 
-@case("real", each=[("closed", "/dev/kfd is not accessible"), ("missing", "/dev/kfd, which is missing")])
+@case(
+    "real",
+    each=[("closed", "/dev/kfd is not accessible"), ("missing", "/dev/kfd, which is missing")],
+)
 def rocm_without_its_node(m, fault, cause):
     sim = on_gpus(m, RADEONS, "trixie", ["amdocl64"])
     sim.close("kfd") if fault == "closed" else (sim.dev / "kfd").unlink()

@@ -199,7 +199,7 @@ static const char *take_argument(struct arena *arena, const struct argument *arg
 static const char *take_arguments(struct arena *arena, string_list command_line,
                                   struct request *request)
 {
-    static const struct command_syntax syntax = {"h", .long_options = long_options};
+    static const struct command_syntax syntax = {"h", long_options, .takes_negative_values = true};
     string_list words = {0};
     argument_list arguments = parse_arguments(arena, command_line, &syntax);
     FOR_EACH (argument, arguments) {

@@ -1,5 +1,12 @@
 #include "system/options.h"
 
+#include <string.h>
+
+static bool looks_like_negative_value(const char *word)
+{
+    return word && word[0] == '-' && word[1] != '-' && strcmp(word, "-h") != 0;
+}
+
 argument_list parse_arguments(struct arena *arena, string_list words,
                               const struct command_syntax *syntax)
 {
@@ -13,8 +20,14 @@ argument_list parse_arguments(struct arena *arena, string_list words,
      * makes it return ':' for an option that lacks its value. */
     const char *short_options = text_format(arena, "-:%s", syntax->short_options);
     argument_list arguments = {0};
+    bool has_operand = false;
     for (;;) {
         const char *word = vector[optind];
+        if (syntax->takes_negative_values && has_operand && looks_like_negative_value(word)) {
+            *LIST_ADD(arena, arguments) = (struct argument){ARGUMENT_OPERAND, word};
+            optind++;
+            continue;
+        }
         int id = getopt_long(count, vector, short_options, syntax->long_options, NULL);
         if (id == -1)
             break;
@@ -24,7 +37,8 @@ argument_list parse_arguments(struct arena *arena, string_list words,
         else if (id == ARGUMENT_UNKNOWN)
             argument.value = word;
         *LIST_ADD(arena, arguments) = argument;
-        if (id == ARGUMENT_OPERAND && syntax->operand_ends_options)
+        has_operand |= id == ARGUMENT_OPERAND;
+        if (has_operand && syntax->operand_ends_options)
             break;
     }
     for (int i = optind; i < count; i++)

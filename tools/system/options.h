@@ -29,6 +29,7 @@ struct command_syntax {
     const char *short_options;         /* as for getopt */
     const struct option *long_options; /* as for getopt_long, with the id in `val` */
     bool operand_ends_options;         /* for a tool whose operands are another command line */
+    bool takes_negative_values; /* After the first operand, a word such as -1 is an operand too. */
 };
 
 /* Returns the options and the operands in the order in which they were given. An option that lacks
