@@ -142,7 +142,7 @@ def settings_show_what_is_in_force_and_what_it_overrides(m):
     result = m.run("clshim-list", "--settings", CLSHIM_PREFER="nvidia", SLURM_LOCALID=2)
     rows = [re.split(r"\s\s+", line.strip()) for line in result.lines]
     same(
-        rows[1:18],
+        rows[1:19],
         [
             ["prefer = nvidia", "CLSHIM_PREFER"],
             ["overrides prefer = cpu", f"{path}:1"],
