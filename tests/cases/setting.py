@@ -120,7 +120,7 @@ REFUSALS = [
     (["--app", "x]\r[app y", "log", "off"], "is not one line"),
     (["prefer", "name:a\"b'c #d"], "cannot hold that mix of quotes"),
     (["prefer", "name:" + "x" * 4096], "longer than 4 KiB"),
-    (["perfer", "cpu"], 'unknown key "perfer"; the keys are prefer, only, hide, layer, log'),
+    (["perfer", "cpu"], 'unknown key "perfer"; the keys are prefer, only, hide, sharing'),
     (["priority", "1"], "belongs in a [driver NAME] section"),
     (["hide", "+="], "hide += needs a value"),
     (["hide", "+=", "gup"], 'hide +=: unknown selector "gup"'),

@@ -104,7 +104,7 @@ void json_problems(struct json *json, const char *key, problem_list problems)
     json_open(json, key, "[");
     FOR_EACH (problem, problems) {
         json_open(json, NULL, "{");
-        json_word(json, "code", problem_code_word(problem->code));
+        json_word(json, "code", problem_kinds[problem->code].name);
         json_message(json, "message", problem->message);
         json_message(json, "fix", problem->fix);
         json_close(json, "}");
@@ -183,7 +183,7 @@ void print_json(const struct output *output)
         json_driver_summary(&json, listing, *entry);
         if (output->verbose)
             json_message(&json, "messages",
-                         driver_messages(output->arena, &listing->startup, *entry));
+                         driver_output(output->arena, &listing->startup, *entry));
         json_close(&json, "}");
     }
     json_close(&json, "]");

@@ -129,7 +129,7 @@ static int show_devices(struct arena *arena, const struct options *options)
     struct listing listing = {.app = options->app};
     struct startup *startup = &listing.startup;
     bool runs_doctor = options->doctor || options->report;
-    survey(arena, startup, options->app, !runs_doctor);
+    tool_startup(arena, startup, options->app, !runs_doctor);
     warn_about_app(arena, &startup->settings, options->app);
 
     diagnose_startup(arena, &listing);

@@ -187,7 +187,7 @@ static void add_driver(struct json *json, const struct listing *listing,
     json_flag(json, "programs_own", driver->programs_own);
     add_answers(json, listing, &probed_driver->before_rules);
     json_message(json, "messages",
-                 driver_messages(json->arena, &listing->startup, &probed_driver->before_rules));
+                 driver_output(json->arena, &listing->startup, &probed_driver->before_rules));
     json_close(json, "}");
 }
 

@@ -173,7 +173,7 @@ static void print_messages(const struct output *output, driver_order drivers)
     struct arena *arena = output->arena;
     row_list rows = {0};
     FOR_EACH (entry, drivers) {
-        char *line = text_copy(arena, driver_messages(arena, &output->listing->startup, *entry));
+        char *line = text_copy(arena, driver_output(arena, &output->listing->startup, *entry));
         for (line = strtok(line, "\n"); line; line = strtok(NULL, "\n"))
             *LIST_ADD(arena, rows) = (struct row){
                 .cells = {distinct_label(arena, &output->listing->startup.drivers, *entry), line}};
@@ -240,7 +240,7 @@ void print_problems(const struct output *output)
     struct buffer *out = output->out;
     FOR_EACH (problem, listing->problems)
         buffer_format(arena, out, "%s%s:%s %s\n  Fix: %s\n\n", output->colour ? YELLOW : "",
-                      problem_code_word(problem->code), output->colour ? PLAIN : "",
+                      problem_kinds[problem->code].name, output->colour ? PLAIN : "",
                       text_printable(arena, problem->message), text_printable(arena, problem->fix));
     size_t count = listing->problems.count;
     if (count)

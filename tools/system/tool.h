@@ -24,7 +24,3 @@ const char *tool_library_path(struct arena *arena);
 string_list tool_arguments(struct arena *arena, char **vector);
 /* Prints the message on standard error, and returns EXIT_USAGE. */
 int tool_usage_error(struct arena *arena, const char *tool, const char *message);
-/* Reads "NAME VALUE" or "NAME=VALUE" at *index, and advances to its last word. The value is NULL if
- * it is missing. This is for clshim-probe's private command line; the other tools use
- * system/options.h. */
-bool tool_option(string_list arguments, size_t *index, const char *name, const char **value);

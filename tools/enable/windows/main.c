@@ -79,7 +79,7 @@ static void test_registered_layers(struct arena *arena, enum scope scope, regist
     registration_list registered = registered_layers(arena, scope, own);
     FOR_EACH (layer, own)
         if (is_present(arena, layer) && has_registration(registered, layer))
-            layer->proof = prove_layer(arena, layer->path);
+            layer->check = run_layer_check(arena, layer->path);
 }
 
 /* Prints the state of each layer. Returns true if all of this copy's layers are in effect. */

@@ -13,7 +13,7 @@ struct layer_registration {
     unsigned bits;
     bool is_ours; /* The layer belongs to the same copy of clshim as this tool. */
     /* For this copy's layers, these are the results of the checks before and after the change. */
-    struct proof before, proof;
+    struct layer_check before, check;
 };
 
 typedef LIST(struct layer_registration) registration_list;

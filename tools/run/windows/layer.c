@@ -79,11 +79,11 @@ const char *check_loader_of(struct arena *arena, HANDLE process, const char *fol
         return text_format(arena, "%s %s, so the program's loader was not checked.", helper.path,
                            helper.fault);
     struct prober prober = {helper.path, .timeout_ms = PROBE_LONG_WAIT_MS};
-    enum layer_support trial = try_layer_under(arena, &prober, loader);
-    if (trial == SUPPORT_TAKES_LAYER)
+    enum layer_support support = try_layer_under(arena, &prober, loader);
+    if (support == SUPPORT_TAKES_LAYER)
         return NULL;
-    return text_format(arena, "%s %s", describe_layer_support(arena, loader, trial),
-                       trial == SUPPORT_IGNORES_LAYER
+    return text_format(arena, "%s %s", describe_layer_support(arena, loader, support),
+                       support == SUPPORT_IGNORES_LAYER
                            ? "For the rules to apply, put clshim's OpenCL.dll and clshim-probe.exe "
                              "beside the program's .exe, from the zip for its architecture."
                            : "Run `clshim-list --doctor` to check the drivers.");
