@@ -61,7 +61,7 @@ test-ports:
 	printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu "$$0.elf" "$$@"\n' >$(BUILD)/aarch64/lib/clshim-probe
 	chmod +x $(BUILD)/aarch64/lib/clshim-probe
 	@$(SUBMAKE) $(BUILD)/wine/ready windows WINDOWS_GOAL=test-programs
-	$(RUN_TESTS) $(PORTS) win32
+	$(RUN_TESTS) $(PORTS) win64 win32
 
 # These two install nothing more, so that they also run on a GPU machine without a network.
 test-gpu:
