@@ -95,8 +95,8 @@ def clshim_list_describes_the_real_drivers(m):
     real(m)
     report = m.report("--verbose", OCL_ICD_FILENAMES=OCLGRIND, **CPU_ONLY)
     devices = [device for platform in report["platforms"] for device in platform["devices"]]
-    same([device["kind"] for device in devices], ["software", "cpu", "cpu"])
-    same([value for value in devices[1]["properties"].values() if "error" in value], [])
+    same([device["kind"] for device in devices], ["cpu", "cpu", "software"])
+    same([value for value in devices[0]["properties"].values() if "error" in value], [])
     same([p for p in report["problems"] if "intel" in p["message"]], [])
 
 

@@ -59,8 +59,9 @@ def host_of(m):
 def make(m, goal, status=0, through=(), **variables):
     """Takes the build as it is (-o), since other cases are running it."""
     settings = [*NO_PACKAGES, *(f"{name}={value}" for name, value in variables.items())]
-    options = ["-s", "-C", ROOT, "-o", "all", "-o", "windows", f"BUILD={m.target.folder}"]
-    return host_of(m).run("make", *options, goal, *settings, status=status, through=through)
+    options = ["-s", "-j2", "-C", ROOT, "-o", "all", "-o", "windows", f"BUILD={m.target.folder}"]
+    command = ["make", *options, goal, *settings]
+    return host_of(m).run(*command, status=status, through=through, timeout=170)
 
 
 def view_of(m, *builds):
