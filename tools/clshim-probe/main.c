@@ -135,7 +135,7 @@ static void send_reply(struct arena *arena, void *context)
         char support = (char)find_layer_under(arena, job->libraries.items[0]);
         channel_send_body(&support, sizeof support);
     } else {
-        helper_host_loader(arena, job->local_loader);
+        helper_load_clshim(arena, job->local_loader);
         helper_watch_variables(channel_note_variable);
         if (job->task == TEST_DEVICE)
             send_test(arena, job);

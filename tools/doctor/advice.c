@@ -27,7 +27,8 @@ const char *advice_to_set_rule(struct arena *arena, const struct rule *rule, con
     if (!file || os_variable(arena, variable))
         return text_format(
             arena, "run %s",
-            commands_to_change(arena, (change_list){&(struct change){variable, list}, .count = 1}));
+            commands_to_change(arena, (variable_change_list){
+                                          &(struct variable_change){variable, list}, .count = 1}));
     if (rule->origin && nocase_starts_with(rule->origin, file))
         return text_format(arena, "change %s to `%s = %s`", rule->origin, key, list);
     return text_format(arena, "put `%s = %s` at the top of %s", key, list, file);
@@ -76,7 +77,7 @@ bool can_keep_cache(struct arena *arena)
 {
     string_list folders = os_cache_folders(arena);
     FOR_EACH (folder, folders)
-        if (os_could_own_folder(arena, *folder))
+        if (os_can_make_own_folder(arena, *folder))
             return true;
     return false;
 }

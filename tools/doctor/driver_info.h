@@ -12,15 +12,15 @@ struct package {
 };
 
 struct driver_info {
-    const char *library;            /* as in its row of known_drivers */
-    const char *source;             /* what to install where no package is known */
-    const struct package *packages; /* ends with a NULL name */
-    const char *gpus;               /* the PCI device ids that the driver supports */
-    const char *kernel_drivers;     /* the driver needs one of these */
-    const char *node;               /* a device node needed besides the GPU's own */
-    struct change worth_trying;     /* a variable to try when a GPU is missing */
-    const char *enabled_by;         /* the variable that lists the Mesa drivers to use */
-    const char *container_options;  /* what gives a Docker or Podman container the GPUs */
+    const char *library;                 /* as in its row of known_drivers */
+    const char *source;                  /* what to install where no package is known */
+    const struct package *packages;      /* ends with a NULL name */
+    const char *gpus;                    /* the PCI device ids that the driver supports */
+    const char *kernel_drivers;          /* the driver needs one of these */
+    const char *node;                    /* a device node needed besides the GPU's own */
+    struct variable_change worth_trying; /* a variable to try when a GPU is missing */
+    const char *enabled_by;              /* the variable that lists the Mesa drivers to use */
+    const char *container_options;       /* what gives a Docker or Podman container the GPUs */
     /* Advice in whole sentences. The first two replace the advice to install the driver. */
     const char *in_container, *in_wsl, *when_slow, *without_node;
     bool works_in_wsl, is_for_any_cpu;

@@ -80,17 +80,18 @@ bool driver_may_read(const struct driver *driver, const char *variable)
 
 /* Changes this process's variables, which a probe inherits. Adds the changes that would restore
  * them to undo. */
-static void apply_changes(struct arena *arena, change_list changes, change_list *undo)
+static void apply_changes(struct arena *arena, variable_change_list changes,
+                          variable_change_list *undo)
 {
     FOR_EACH (change, changes) {
         const char *old = process_variable(arena, change->name);
-        *LIST_ADD(arena, *undo) = (struct change){change->name, old};
+        *LIST_ADD(arena, *undo) = (struct variable_change){change->name, old};
         os_change_variable(arena, *change);
     }
 }
 
 static struct facts run_probe(struct arena *arena, struct doctor *doctor,
-                              const struct driver *driver, change_list changes)
+                              const struct driver *driver, variable_change_list changes)
 {
     struct prober prober = doctor->listing->startup.prober;
     uint64_t limit_ms = driver->facts.status == DRIVER_HUNG ? HUNG_DRIVER_LIMIT_MS : TOTAL_LIMIT_MS;
@@ -99,7 +100,7 @@ static struct facts run_probe(struct arena *arena, struct doctor *doctor,
     if (cut_short)
         prober.timeout_ms = (uint32_t)limit_ms;
 
-    change_list undo = {0};
+    variable_change_list undo = {0};
     apply_changes(arena, doctor->changes, &undo);
     apply_changes(arena, changes, &undo);
     const char *library = driver_probe_name(arena, driver);
@@ -115,7 +116,7 @@ static struct facts run_probe(struct arena *arena, struct doctor *doctor,
 }
 
 struct facts probe_with_changes(struct arena *arena, struct doctor *doctor,
-                                const struct driver *driver, change_list changes)
+                                const struct driver *driver, variable_change_list changes)
 {
     struct buffer key = {0}, title = {0};
     buffer_format(arena, &key, "%s", driver->real_path);
@@ -171,7 +172,7 @@ const struct driver *find_same_driver(driver_list drivers, const struct driver *
 }
 
 static struct facts facts_after(struct arena *arena, struct doctor *doctor,
-                                const struct driver *driver, change_list changes)
+                                const struct driver *driver, variable_change_list changes)
 {
     const struct driver *known = find_same_driver(doctor->current->drivers, driver);
     if (!known)
@@ -212,7 +213,7 @@ const struct startup *try_fix(struct arena *arena, struct doctor *doctor, struct
 }
 
 void accept_fix(struct arena *arena, struct doctor *doctor, const struct startup *outcome,
-                change_list changes)
+                variable_change_list changes)
 {
     doctor->current = outcome;
     FOR_EACH (change, changes)

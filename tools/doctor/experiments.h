@@ -21,7 +21,7 @@ struct doctor {
     bool is_full_run;         /* if false, system and installed are empty too */
 
     const struct startup *current; /* the machine after the fixes accepted so far */
-    change_list changes;           /* the variables that those fixes change */
+    variable_change_list changes;  /* the variables that those fixes change */
     string_list explained;         /* the libraries of the drivers that a finding covers */
 
     /* The probes since the last accepted fix, so that none is run twice. */
@@ -35,7 +35,7 @@ struct doctor {
 
 /* A fix in a form that can be tried: variables to change, and drivers to register. */
 struct fix {
-    change_list changes;
+    variable_change_list changes;
     installed_list to_register;
 };
 
@@ -58,13 +58,13 @@ const struct driver *find_same_driver(driver_list drivers, const struct driver *
 /* Probes one driver with these further changes. The status is DRIVER_UNASKED if it could not be
  * probed. */
 struct facts probe_with_changes(struct arena *arena, struct doctor *doctor,
-                                const struct driver *driver, change_list changes);
+                                const struct driver *driver, variable_change_list changes);
 /* Returns the machine after the fix, with its devices ranked, or NULL if the fix could not be
  * tried. */
 const struct startup *try_fix(struct arena *arena, struct doctor *doctor, struct fix proposal);
 /* Makes the outcome of try_fix the starting point of later experiments. */
 void accept_fix(struct arena *arena, struct doctor *doctor, const struct startup *outcome,
-                change_list changes);
+                variable_change_list changes);
 
 /* Records that a finding covers the driver's fault or its lack of devices, so that no other finding
  * repeats that. */

@@ -91,13 +91,14 @@ const char *describe_fix(struct arena *arena, const struct doctor *doctor, struc
                : text_format(arena, "Add %s.", lines);
 }
 
-struct change change_to_extend(struct arena *arena, const char *variable, string_list list,
-                               string_list entries)
+struct variable_change change_to_extend(struct arena *arena, const char *variable, string_list list,
+                                        string_list entries)
 {
     LIST_UNSHARE(arena, list);
     FOR_EACH (entry, entries)
         *LIST_ADD(arena, list) = *entry;
-    return (struct change){variable, text_join(arena, list, (char[]){os_list_separator, '\0'})};
+    return (struct variable_change){variable,
+                                    text_join(arena, list, (char[]){os_list_separator, '\0'})};
 }
 
 /* Returns the same fix with OCL_ICD_FILENAMES in place of [driver] sections, since setting a

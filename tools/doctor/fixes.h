@@ -13,5 +13,5 @@ const char *describe_loss(struct arena *arena, const struct startup *before,
 /* Returns the instructions for the fix, without saying whether it works. */
 const char *describe_fix(struct arena *arena, const struct doctor *doctor, struct fix proposal);
 /* Returns the change that appends entries to a variable whose current entries are list. */
-struct change change_to_extend(struct arena *arena, const char *variable, string_list list,
-                               string_list entries);
+struct variable_change change_to_extend(struct arena *arena, const char *variable, string_list list,
+                                        string_list entries);

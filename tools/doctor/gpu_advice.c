@@ -144,7 +144,7 @@ const char *advice_for_gpu(struct arena *arena, const struct doctor *doctor,
     const char *node = missing->gpu.render_node;
     if (doctor->system.is_snap && !missing->installed_driver)
         return advice_to_install(arena, doctor, likeliest, NULL);
-    if (missing->gpu.share == GPU_WITHHELD)
+    if (missing->gpu.allocation == GPU_WITHHELD)
         return advice_to_request_gpu(arena, &doctor->system, likeliest);
     if (node && os_file_info(arena, node).type == PATH_MISSING)
         return text_format(

@@ -68,12 +68,12 @@ static bool is_left_out_for_mig(const struct startup *startup, const struct gpu 
 static bool belongs_to_another_job(const struct startup *startup, gpu_list gpus,
                                    const struct gpu *gpu)
 {
-    if (gpu->share == GPU_PERHAPS_GIVEN)
+    if (gpu->allocation == GPU_PERHAPS_GIVEN)
         return is_offered(startup, &(struct gpu){.adapter.vendor_id = gpu->adapter.vendor_id});
     FOR_EACH (other, gpus)
-        if (gpu->share == GPU_WITHHELD && other->share != GPU_WITHHELD)
+        if (gpu->allocation == GPU_WITHHELD && other->allocation != GPU_WITHHELD)
             return true;
-    return gpu->share == GPU_WITHHELD && is_offered(startup, NULL);
+    return gpu->allocation == GPU_WITHHELD && is_offered(startup, NULL);
 }
 
 /* Whether an earlier GPU's report covers this one. All of a vendor's GPUs that this process may not
@@ -81,7 +81,7 @@ static bool belongs_to_another_job(const struct startup *startup, gpu_list gpus,
 static bool is_covered_by_earlier(gpu_list gpus, const struct gpu *gpu)
 {
     for (const struct gpu *earlier = gpus.items; earlier < gpu; earlier++)
-        if (gpu->share != GPU_GIVEN && earlier->share == gpu->share &&
+        if (gpu->allocation != GPU_GIVEN && earlier->allocation == gpu->allocation &&
             earlier->adapter.vendor_id == gpu->adapter.vendor_id)
             return true;
     return false;
@@ -154,7 +154,7 @@ const char *describe_gpu(struct arena *arena, const struct gpu *gpu)
     const struct known_vendor *vendor = known_vendor_with_id(ids->vendor_id);
     if (!vendor)
         return text_format(arena, "the %s GPU", gpu->kernel_driver);
-    if (gpu->share != GPU_GIVEN)
+    if (gpu->allocation != GPU_GIVEN)
         return text_format(arena, "any %s GPU", vendor->names[0]);
     return text_format(arena, "the %s GPU %04x:%04x%s%s", vendor->names[0], ids->vendor_id,
                        ids->device_id, ids->pci.known ? " at " : "",
@@ -165,8 +165,8 @@ gpu_list gpus_of_vendor(struct arena *arena, const struct doctor *doctor, enum v
 {
     gpu_list all = os_gpus(arena, &doctor->system, doctor->current->adapters), gpus = {0};
     FOR_EACH (gpu, all)
-        if (classify_vendor_id(gpu->adapter.vendor_id) == vendor && gpu->share != GPU_WITHHELD &&
-            may_have_driver(arena, gpu))
+        if (classify_vendor_id(gpu->adapter.vendor_id) == vendor &&
+            gpu->allocation != GPU_WITHHELD && may_have_driver(arena, gpu))
             *LIST_ADD(arena, gpus) = *gpu;
     return gpus;
 }

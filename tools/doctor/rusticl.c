@@ -17,8 +17,8 @@ static void add_name(struct arena *arena, string_list *names, const char *name)
 
 /* Returns the change that enables the added Mesa drivers. Setting the variable replaces the build's
  * default list, so the value must also name the Mesa drivers that offer a device now. */
-static struct change change_to_enable(struct arena *arena, const struct doctor *doctor,
-                                      string_list added)
+static struct variable_change change_to_enable(struct arena *arena, const struct doctor *doctor,
+                                               string_list added)
 {
     const char *variable = info_for_known(rusticl_driver())->enabled_by;
     const struct driver *mesa = find_known_driver(doctor->current, rusticl_driver());
@@ -35,7 +35,7 @@ static struct change change_to_enable(struct arena *arena, const struct doctor *
     }
     FOR_EACH (name, added)
         add_name(arena, &names, *name);
-    return (struct change){variable, text_join(arena, names, ",")};
+    return (struct variable_change){variable, text_join(arena, names, ",")};
 }
 
 string_list mesa_drivers_for_gpus(struct arena *arena, const struct doctor *doctor)
@@ -43,7 +43,7 @@ string_list mesa_drivers_for_gpus(struct arena *arena, const struct doctor *doct
     string_list names = {0};
     gpu_list gpus = os_gpus(arena, &doctor->system, doctor->current->adapters);
     FOR_EACH (gpu, gpus)
-        if (gpu->share != GPU_WITHHELD)
+        if (gpu->allocation != GPU_WITHHELD)
             add_name(arena, &names, mesa_driver_name(arena, gpu));
     return names;
 }
@@ -53,7 +53,7 @@ struct fix fix_to_enable_mesa(struct arena *arena, const struct doctor *doctor, 
     struct fix proposal = {{0}, {0}};
     if (!names.count || !is_installed(doctor, rusticl_driver()))
         return proposal;
-    struct change change = change_to_enable(arena, doctor, names);
+    struct variable_change change = change_to_enable(arena, doctor, names);
     const char *old = variable_after_fixes(arena, doctor, change.name);
     if (strcmp(old ? old : "", change.value) == 0)
         return proposal;

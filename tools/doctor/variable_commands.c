@@ -13,7 +13,8 @@
  * CLSHIM_*. In place of OCL_ICD_FILENAMES, the config has [driver] sections. */
 #define SHELL_ONLY_VARIABLES "LD_* CLSHIM_* OCL_ICD_FILENAMES"
 
-static bool config_can_hold(struct arena *arena, const struct doctor *doctor, struct change change)
+static bool config_can_hold(struct arena *arena, const struct doctor *doctor,
+                            struct variable_change change)
 {
     return change.value && !doctor->system.flatpak && config_to_edit(arena) &&
            !any_pattern_matches(SHELL_ONLY_VARIABLES, change.name);
@@ -61,7 +62,7 @@ static const char *app_of(const struct setting_line *line)
 
 /* A new value goes into the section that has the old value, which would otherwise override it. */
 static const char *command_to_save(struct arena *arena, const struct doctor *doctor,
-                                   struct change change)
+                                   struct variable_change change)
 {
     const char *app = app_of(line_that_sets(doctor, change.name));
     return text_format(arena, "`%s env %s`", set_command(arena, app ? app : doctor->listing->app),
@@ -80,7 +81,7 @@ static const char *command_to_remove(struct arena *arena, const struct setting_l
 }
 
 static const char *flatpak_command(struct arena *arena, const struct doctor *doctor,
-                                   change_list changes)
+                                   variable_change_list changes)
 {
     string_list options = {0};
     FOR_EACH (change, changes)
@@ -90,10 +91,11 @@ static const char *flatpak_command(struct arena *arena, const struct doctor *doc
     return text_format(arena, "`%s`", command_for_flatpak(arena, &doctor->system, options));
 }
 
-const char *commands_for(struct arena *arena, const struct doctor *doctor, change_list changes)
+const char *commands_for(struct arena *arena, const struct doctor *doctor,
+                         variable_change_list changes)
 {
     string_list commands = {0};
-    change_list for_shell = {0};
+    variable_change_list for_shell = {0};
     FOR_EACH (change, changes) {
         const struct setting_line *line = line_that_sets(doctor, change->name);
         if (config_can_hold(arena, doctor, *change)) {
@@ -105,7 +107,7 @@ const char *commands_for(struct arena *arena, const struct doctor *doctor, chang
             continue;
         }
         if (is_set_by_user(arena, doctor, change->name))
-            *LIST_ADD(arena, for_shell) = (struct change){change->name, NULL};
+            *LIST_ADD(arena, for_shell) = (struct variable_change){change->name, NULL};
     }
     if (for_shell.count)
         *LIST_ADD(arena, commands) = doctor->system.flatpak
@@ -115,7 +117,7 @@ const char *commands_for(struct arena *arena, const struct doctor *doctor, chang
 }
 
 const char *note_on_environment(struct arena *arena, const struct doctor *doctor,
-                                change_list changes)
+                                variable_change_list changes)
 {
     string_list names = {0};
     FOR_EACH (change, changes)

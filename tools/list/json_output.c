@@ -28,7 +28,7 @@ static void add_test(struct json *json, const struct test_result *test)
     json_close(json, "}");
 }
 
-static void add_device(struct json *json, const struct output *output,
+static void add_device(struct json *json, const struct list_output *output,
                        const struct ranked_device *ranked)
 {
     struct arena *arena = json->arena;
@@ -53,7 +53,7 @@ static void add_device(struct json *json, const struct output *output,
     json_close(json, "}");
 }
 
-static void add_platform(struct json *json, const struct output *output,
+static void add_platform(struct json *json, const struct list_output *output,
                          const struct ranked_platform *ranked_platform)
 {
     json_open(json, NULL, "{");
@@ -112,7 +112,7 @@ void json_problems(struct json *json, const char *key, problem_list problems)
     json_close(json, "]");
 }
 
-void json_order(struct json *json, const struct output *output)
+void json_order(struct json *json, const struct list_output *output)
 {
     const struct ranking *ranking = &output->listing->startup.ranking;
     json_open(json, "platforms", "[");
@@ -157,7 +157,7 @@ void json_variables(struct json *json, variable_list variables)
     json_close(json, "}");
 }
 
-void print_settings_json(const struct output *output)
+void print_settings_json(const struct list_output *output)
 {
     const struct settings *settings = &output->listing->startup.settings;
     struct json json = {output->arena, .out = output->out};
@@ -169,7 +169,7 @@ void print_settings_json(const struct output *output)
     json_close(&json, "}\n");
 }
 
-void print_json(const struct output *output)
+void print_json(const struct list_output *output)
 {
     const struct listing *listing = output->listing;
     struct json json = {output->arena, .out = output->out};

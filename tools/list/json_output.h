@@ -6,7 +6,7 @@
 #include "list/output.h"
 #include "list/variables.h"
 
-void json_order(struct json *json, const struct output *output);
+void json_order(struct json *json, const struct list_output *output);
 void json_driver_summary(struct json *json, const struct listing *listing,
                          const struct driver *driver);
 void json_problems(struct json *json, const char *key, problem_list problems);

@@ -101,11 +101,11 @@ static void warn_about_app(struct arena *arena, const struct settings *settings,
         log_line(arena, &settings->log, LOG_WARN, "%s", warning);
 }
 
-static struct output new_output(struct arena *arena, const struct listing *listing)
+static struct list_output new_output(struct arena *arena, const struct listing *listing)
 {
-    return (struct output){arena, listing,
-                           .colour = !os_variable(arena, "NO_COLOR") && tool_output_has_colour(),
-                           .out = arena_alloc(arena, 1, sizeof(struct buffer))};
+    return (struct list_output){
+        arena, listing, .colour = !os_variable(arena, "NO_COLOR") && tool_output_has_colour(),
+        .out = arena_alloc(arena, 1, sizeof(struct buffer))};
 }
 
 /* --settings loads no driver. So a `hide` list that start-up would drop is shown only as
@@ -116,7 +116,7 @@ static int show_settings(struct arena *arena, const struct options *options)
     check_config(arena, &listing.startup);
     log_problems(arena, &listing.startup.settings.log, listing.startup.settings.problems);
     warn_about_app(arena, &listing.startup.settings, options->app);
-    struct output output = new_output(arena, &listing);
+    struct list_output output = new_output(arena, &listing);
     if (options->json)
         print_settings_json(&output);
     else
@@ -140,7 +140,7 @@ static int show_devices(struct arena *arena, const struct options *options)
         warn_if_unprotected(arena, startup);
     }
 
-    struct output output = new_output(arena, &listing);
+    struct list_output output = new_output(arena, &listing);
     output.verbose = options->verbose;
     if (options->verbose)
         output.properties = query_visible_properties(arena, &listing);

@@ -4,7 +4,7 @@
 #include "common/device_test.h"
 #include "list/properties.h"
 
-struct output {
+struct list_output {
     struct arena *arena;
     const struct listing *listing;
     property_table properties; /* This is empty without --verbose. */
@@ -14,7 +14,7 @@ struct output {
 };
 
 /* Returns the device's test result, or NULL without --test. */
-static inline const struct test_result *test_result_of(const struct output *output,
+static inline const struct test_result *test_result_of(const struct list_output *output,
                                                        const struct device *device)
 {
     for (size_t i = 0; i < output->tests.count; i++)
@@ -24,15 +24,15 @@ static inline const struct test_result *test_result_of(const struct output *outp
 }
 
 /* Text for people, in text_output.c. */
-void print_table(const struct output *output);
-void print_problems(const struct output *output);
-void print_settings(const struct output *output);
+void print_table(const struct list_output *output);
+void print_problems(const struct list_output *output);
+void print_settings(const struct list_output *output);
 /* The notes under the table, in table_notes.c. print_index_warnings returns true if it printed any.
  * print_table_notes prints all the notes, those warnings included. */
-bool print_index_warnings(const struct output *output);
-void print_table_notes(const struct output *output);
+bool print_index_warnings(const struct list_output *output);
+void print_table_notes(const struct list_output *output);
 /* JSON for programs, in json_output.c. */
-void print_json(const struct output *output);
-void print_settings_json(const struct output *output);
+void print_json(const struct list_output *output);
+void print_settings_json(const struct list_output *output);
 /* The bug report, in report.c. It also probes the drivers that the rules exclude. */
-void print_report(const struct output *output);
+void print_report(const struct list_output *output);

@@ -191,7 +191,7 @@ static void add_driver(struct json *json, const struct listing *listing,
     json_close(json, "}");
 }
 
-void print_report(const struct output *output)
+void print_report(const struct list_output *output)
 {
     struct arena *arena = output->arena;
     const struct listing *listing = output->listing;

@@ -7,7 +7,7 @@
 
 /* Users mistake the table's # column for `index:`, which counts within each driver. Returns the
  * number of warnings. */
-static size_t warn_about_bare_indexes(const struct output *output, const struct rule *rule)
+static size_t warn_about_bare_indexes(const struct list_output *output, const struct rule *rule)
 {
     size_t count = 0;
     FOR_EACH (selector, rule->selectors) {
@@ -23,7 +23,7 @@ static size_t warn_about_bare_indexes(const struct output *output, const struct 
     return count;
 }
 
-bool print_index_warnings(const struct output *output)
+bool print_index_warnings(const struct list_output *output)
 {
     const struct rules *rules = &output->listing->startup.settings.rules;
     size_t count = warn_about_bare_indexes(output, &rules->prefer);
@@ -32,7 +32,7 @@ bool print_index_warnings(const struct output *output)
     return count > 0;
 }
 
-static void print_unidentified_gpus(const struct output *output)
+static void print_unidentified_gpus(const struct list_output *output)
 {
     const struct ranking *ranking = &output->listing->startup.ranking;
     FOR_EACH (platform, ranking->platforms)
@@ -55,7 +55,7 @@ static void print_unidentified_gpus(const struct output *output)
         }
 }
 
-static void point_to_doctor(const struct output *output)
+static void point_to_doctor(const struct list_output *output)
 {
     struct arena *arena = output->arena;
     const struct startup *startup = &output->listing->startup;
@@ -77,7 +77,7 @@ static void point_to_doctor(const struct output *output)
                       text_join(arena, without_devices, ", "));
 }
 
-void print_table_notes(const struct output *output)
+void print_table_notes(const struct list_output *output)
 {
     point_to_doctor(output);
     print_unidentified_gpus(output);

@@ -32,7 +32,7 @@ static size_t width_of(const char *text)
     return width;
 }
 
-static void print_rows(const struct output *output, const char *indent, row_list rows)
+static void print_rows(const struct list_output *output, const char *indent, row_list rows)
 {
     size_t widths[MAX_COLUMNS] = {0};
     FOR_EACH (row, rows)
@@ -53,7 +53,7 @@ static void print_rows(const struct output *output, const char *indent, row_list
     }
 }
 
-static void print_section(const struct output *output, const char *title, row_list rows)
+static void print_section(const struct list_output *output, const char *title, row_list rows)
 {
     if (!rows.count)
         return;
@@ -62,7 +62,7 @@ static void print_section(const struct output *output, const char *title, row_li
     print_rows(output, "  ", rows);
 }
 
-static void print_devices(const struct output *output)
+static void print_devices(const struct list_output *output)
 {
     struct arena *arena = output->arena;
     const struct listing *listing = output->listing;
@@ -99,7 +99,7 @@ static void print_devices(const struct output *output)
                       "No OpenCL device is visible to programs. clshim-list --doctor says why.\n");
 }
 
-static struct row test_row(const struct output *output, const char *number,
+static struct row test_row(const struct list_output *output, const char *number,
                            const struct candidate *candidate)
 {
     struct arena *arena = output->arena;
@@ -111,7 +111,7 @@ static struct row test_row(const struct output *output, const char *number,
         ok ? NULL : YELLOW};
 }
 
-static void print_tests(const struct output *output)
+static void print_tests(const struct list_output *output)
 {
     const struct ranking *ranking = &output->listing->startup.ranking;
     row_list rows = {0};
@@ -124,7 +124,7 @@ static void print_tests(const struct output *output)
     print_section(output, "Tests:", rows);
 }
 
-static void print_not_shown(const struct output *output, driver_order drivers)
+static void print_not_shown(const struct list_output *output, driver_order drivers)
 {
     struct arena *arena = output->arena;
     row_list rows = {0}, unanswered = {0};
@@ -149,7 +149,7 @@ static void print_not_shown(const struct output *output, driver_order drivers)
     print_section(output, "Not shown to programs:", rows);
 }
 
-static void print_drivers(const struct output *output, driver_order drivers)
+static void print_drivers(const struct list_output *output, driver_order drivers)
 {
     struct arena *arena = output->arena;
     row_list rows = {0};
@@ -168,7 +168,7 @@ static void print_drivers(const struct output *output, driver_order drivers)
     print_section(output, "Drivers, with load time, library and source:", rows);
 }
 
-static void print_messages(const struct output *output, driver_order drivers)
+static void print_messages(const struct list_output *output, driver_order drivers)
 {
     struct arena *arena = output->arena;
     row_list rows = {0};
@@ -181,7 +181,7 @@ static void print_messages(const struct output *output, driver_order drivers)
     print_section(output, "The last lines that drivers printed as they started:", rows);
 }
 
-static void print_details(const struct output *output, const char *title, detail_list details)
+static void print_details(const struct list_output *output, const char *title, detail_list details)
 {
     row_list rows = {0};
     FOR_EACH (detail, details)
@@ -190,7 +190,7 @@ static void print_details(const struct output *output, const char *title, detail
     print_section(output, title, rows);
 }
 
-void print_table(const struct output *output)
+void print_table(const struct list_output *output)
 {
     struct arena *arena = output->arena;
     const struct listing *listing = output->listing;
@@ -233,7 +233,7 @@ static const char *no_problems_message(struct arena *arena, const struct listing
         listing->app, first);
 }
 
-void print_problems(const struct output *output)
+void print_problems(const struct list_output *output)
 {
     struct arena *arena = output->arena;
     const struct listing *listing = output->listing;
@@ -266,7 +266,7 @@ static struct row setting_row(struct arena *arena, const struct shown_setting *s
                         shown->state == LINE_REFUSED ? YELLOW : NULL};
 }
 
-void print_settings(const struct output *output)
+void print_settings(const struct list_output *output)
 {
     struct arena *arena = output->arena;
     const struct settings *settings = &output->listing->startup.settings;

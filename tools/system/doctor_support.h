@@ -27,7 +27,7 @@ static inline bool system_is_confined(const struct system *system)
 }
 
 /* Whether the container or the job has given this process a GPU. */
-enum gpu_share {
+enum gpu_allocation {
     GPU_GIVEN,
     GPU_PERHAPS_GIVEN, /* Some GPUs of this kind are given, but their nodes do not show which. */
     GPU_WITHHELD,
@@ -37,7 +37,7 @@ struct gpu {
     struct adapter adapter;    /* This is all zeros for a GPU in a system on a chip. */
     const char *kernel_driver; /* This is "" if no driver is bound, and NULL on Windows. */
     bool is_accelerator;       /* Its PCI class is "accelerator", so it may not be a GPU. */
-    enum gpu_share share;
+    enum gpu_allocation allocation;
     /* This is NULL if the GPU has no render node, or if its drivers do not use one. */
     const char *render_node;
     bool lacks_link; /* /dev/dri/by-path has links, but none for this GPU. */
@@ -51,10 +51,10 @@ const char *os_kernel_module_version(struct arena *arena, const char *module);
 /* Adds a problem for each vendors folder and each GPU device node that this user may not open. */
 void os_check_permissions(struct arena *arena, problem_list *problems);
 /* Whether this user may not read the file, or may not enter a directory on its path. */
-bool os_is_closed(const char *path);
+bool os_access_is_denied(const char *path);
 
 /* Whether os_make_own_folder would succeed. This function creates nothing. */
-bool os_could_own_folder(struct arena *arena, const char *path);
+bool os_can_make_own_folder(struct arena *arena, const char *path);
 /* Creates an empty temporary folder. Returns its path, or NULL. */
 const char *os_make_scratch_folder(struct arena *arena);
 /* Removes that folder and everything in it. */
@@ -74,17 +74,17 @@ string_list os_loader_copies(struct arena *arena, const char *name, const char *
 const char *os_loader_advice(struct arena *arena, const char *library_path, const char *program);
 
 /* A change to an environment variable. */
-struct change {
+struct variable_change {
     const char *name, *value; /* A NULL value unsets the variable. */
 };
 
-typedef LIST(struct change) change_list;
+typedef LIST(struct variable_change) variable_change_list;
 
 /* Changes the variable for this process and its children. */
-void os_change_variable(struct arena *arena, struct change change);
+void os_change_variable(struct arena *arena, struct variable_change change);
 /* Returns the shell commands that make the changes, in backticks. On Windows, it gives them for
  * both cmd and PowerShell. */
-const char *commands_to_change(struct arena *arena, change_list changes);
+const char *commands_to_change(struct arena *arena, variable_change_list changes);
 /* Returns the shell command that removes a driver's registration. */
 const char *command_to_unregister(struct arena *arena, const struct registration *registration);
 /* Quotes the text, so that a shell reads it as one word. */

@@ -17,7 +17,7 @@ double helper_now_seconds(void);
 
 /* Loads clshim's library as a program would, with every driver hidden. A driver that calls the
  * loader then finds clshim, and not another loader that would start all the other drivers. */
-void helper_host_loader(struct arena *arena, bool local);
+void helper_load_clshim(struct arena *arena, bool local);
 /* After this call, on_read gets the name of each variable that any thread looks up. On Windows,
  * look-ups cannot be observed, so on_read is never called. */
 void helper_watch_variables(void (*on_read)(const char *name));

@@ -40,9 +40,9 @@ static bool is_from_variable(const struct settings *settings,
 static const char *unreadable_file_of(const struct driver *driver)
 {
     const struct registration *first = driver->registrations.items;
-    if (first->type == SOURCE_FILE && os_is_closed(first->source))
+    if (first->type == SOURCE_FILE && os_access_is_denied(first->source))
         return first->source;
-    return os_is_closed(driver->real_path) ? driver->real_path : NULL;
+    return os_access_is_denied(driver->real_path) ? driver->real_path : NULL;
 }
 
 static const char *fix_for(struct arena *arena, const struct startup *startup,

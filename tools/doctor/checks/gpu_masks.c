@@ -36,9 +36,9 @@ static bool try_entry(struct arena *arena, struct doctor *doctor, const struct d
     string_list entries = mask->kept;
     LIST_UNSHARE(arena, entries);
     *LIST_ADD(arena, entries) = entry;
-    struct change change = {mask->variable, text_join(arena, entries, ",")};
+    struct variable_change change = {mask->variable, text_join(arena, entries, ",")};
     struct facts facts =
-        probe_with_changes(arena, doctor, driver, (change_list){&change, .count = 1});
+        probe_with_changes(arena, doctor, driver, (variable_change_list){&change, .count = 1});
     if (facts_device_count(&facts) <= mask->device_count) {
         *LIST_ADD(arena, mask->left_out) = entry;
         return facts.status == DRIVER_CRASHED;
@@ -99,7 +99,7 @@ static void check_crash(struct arena *arena, struct doctor *doctor, const struct
     if (!mask.kept.count || !mask.left_out.count)
         return;
     const char *quote = quote_driver_output(arena, doctor->current, driver);
-    struct change change = {mask.variable, text_join(arena, mask.kept, ",")};
+    struct variable_change change = {mask.variable, text_join(arena, mask.kept, ",")};
     const char *fix = recommend_fix(arena, doctor, (struct fix){.changes = {&change, .count = 1}});
     if (!fix)
         return;
@@ -131,8 +131,8 @@ const char *mask_that_prevents_crash(struct arena *arena, struct doctor *doctor,
     if (!vendor || !facts_device_count(&driver->facts) ||
         !variable_after_fixes(arena, doctor, vendor->masks[0]))
         return NULL;
-    struct change unset = {vendor->masks[0], NULL};
+    struct variable_change unset = {vendor->masks[0], NULL};
     struct facts facts =
-        probe_with_changes(arena, doctor, driver, (change_list){&unset, .count = 1});
+        probe_with_changes(arena, doctor, driver, (variable_change_list){&unset, .count = 1});
     return facts.status == DRIVER_CRASHED ? unset.name : NULL;
 }

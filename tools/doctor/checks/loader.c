@@ -31,10 +31,10 @@ static const char *registered_layer(struct arena *arena, const struct listing *l
 }
 
 static bool takes_layer_after(struct arena *arena, const struct listing *listing,
-                              const char *loader, struct change change)
+                              const char *loader, struct variable_change change)
 {
     const char *old = os_variable(arena, change.name);
-    struct change undo = {change.name, old ? text_copy(arena, old) : NULL};
+    struct variable_change undo = {change.name, old ? text_copy(arena, old) : NULL};
     os_change_variable(arena, change);
     enum layer_support support = try_layer_under(arena, &listing->startup.prober, loader);
     os_change_variable(arena, undo);
@@ -47,12 +47,12 @@ static const char *advice_to_name_layer(struct arena *arena, const struct listin
                                         const char *loader, const char *layer)
 {
     const char *old = os_variable(arena, "OPENCL_LAYERS");
-    struct change change = {
+    struct variable_change change = {
         "OPENCL_LAYERS", old ? text_format(arena, "%s%c%s", old, os_list_separator, layer) : layer};
     if (!takes_layer_after(arena, listing, loader, change))
         return NULL;
     return text_format(arena, "Run %s. Tried: that loader then takes the layer.",
-                       commands_to_change(arena, (change_list){&change, .count = 1}));
+                       commands_to_change(arena, (variable_change_list){&change, .count = 1}));
 }
 
 /* Whether the layer that `clshim-enable on` registers would reach this loader. A scratch folder
@@ -72,8 +72,8 @@ static bool would_take_registered_layer(struct arena *arena, const struct listin
         fputs(layer, file);
         fclose(file);
     }
-    bool taken =
-        takes_layer_after(arena, listing, loader, (struct change){"OPENCL_LAYER_PATH", folder});
+    bool taken = takes_layer_after(arena, listing, loader,
+                                   (struct variable_change){"OPENCL_LAYER_PATH", folder});
     os_remove_scratch_folder(folder);
     return taken;
 }

@@ -69,11 +69,12 @@ static struct facts probe_beside(struct arena *arena, struct doctor *doctor,
     const char *folder = os_make_scratch_folder(arena);
     if (!folder)
         return facts;
-    struct change change = change_to_extend(
+    struct variable_change change = change_to_extend(
         arena, "LD_LIBRARY_PATH", (string_list){&folder, .count = 1},
         text_split(arena, variable_after_fixes(arena, doctor, "LD_LIBRARY_PATH"), ":"));
     if (os_link_libraries(arena, libraries, folder))
-        facts = probe_with_changes(arena, doctor, driver, (change_list){&change, .count = 1});
+        facts =
+            probe_with_changes(arena, doctor, driver, (variable_change_list){&change, .count = 1});
     os_remove_scratch_folder(folder);
     facts.reason = without_folder(arena, facts.reason, folder);
     return facts;

@@ -15,8 +15,8 @@
 #include "settings/configure.h"
 
 /* Returns the change that makes clshim read these folders too. */
-static struct change change_to_search(struct arena *arena, const struct doctor *doctor,
-                                      string_list folders)
+static struct variable_change change_to_search(struct arena *arena, const struct doctor *doctor,
+                                               string_list folders)
 {
     return change_to_extend(arena, "CLSHIM_SEARCH", doctor->current->settings.search, folders);
 }
@@ -37,7 +37,8 @@ static void check_list_of_folders(struct arena *arena, struct doctor *doctor)
     string_list folders = folders_among(arena, parts);
     if (parts.count < 2 || !folders.count || os_file_info(arena, vendors).type != PATH_MISSING)
         return;
-    struct change changes[] = {{"OCL_ICD_VENDORS", NULL}, change_to_search(arena, doctor, folders)};
+    struct variable_change changes[] = {{"OCL_ICD_VENDORS", NULL},
+                                        change_to_search(arena, doctor, folders)};
     const char *fix = recommend_fix(arena, doctor, (struct fix){.changes = {changes, .count = 2}});
     add_finding(arena, doctor->listing, PROBLEM_BAD_CONFIG,
                 "OCL_ICD_VENDORS holds a list, but takes one directory or file.",
@@ -66,7 +67,8 @@ static void check_replaced_folders(struct arena *arena, struct doctor *doctor)
     if (!(settings->vendors || settings->vendor_path) ||
         (doctor->current->ranking.devices.count && !missing_gpus(arena, doctor).count))
         return;
-    struct change change = {settings->vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH", NULL};
+    struct variable_change change = {settings->vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH",
+                                     NULL};
     const char *message = text_format(
         arena, "%s=\"%s\" replaces the system's list of drivers, so their devices are missing.",
         change.name, settings->vendors ? settings->vendors : settings->vendor_path);
@@ -129,7 +131,8 @@ static void check_conda_registrations(struct arena *arena, struct doctor *doctor
         if (path && add_new_library(arena, known, path))
             *LIST_ADD(arena, paths) = path;
     }
-    struct change change = change_to_search(arena, doctor, (string_list){&folder, .count = 1});
+    struct variable_change change =
+        change_to_search(arena, doctor, (string_list){&folder, .count = 1});
     struct fix proposal = {.changes = {&change, .count = 1}};
     const char *fix = paths.count ? recommend_fix(arena, doctor, proposal) : NULL;
     if (fix)
@@ -191,10 +194,10 @@ static installed_list useful_among(struct arena *arena, const struct startup *ou
 }
 
 /* Returns the variables to unset, if a newly registered vendor's driver is also masked. */
-static change_list variables_to_unset(struct arena *arena, struct doctor *doctor,
-                                      const struct startup *outcome)
+static variable_change_list variables_to_unset(struct arena *arena, struct doctor *doctor,
+                                               const struct startup *outcome)
 {
-    change_list changes = {0};
+    variable_change_list changes = {0};
     FOR_EACH (driver, outcome->drivers) {
         const struct known_driver *known = known_driver_of(driver, NULL);
         if (!changes.count && known && known->vendor != VENDOR_OTHER && driver_was_asked(driver) &&

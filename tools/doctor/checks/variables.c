@@ -22,13 +22,14 @@
 /* The changes to try on a driver: to the variables that are specific to it, and to the common ones.
  */
 struct changes_to_try {
-    change_list specific, common; /* each unsets a variable, or shortens its list */
+    variable_change_list specific, common; /* each unsets a variable, or shortens its list */
 };
 
 /* Adds one change for each entry of a linker's path list, which removes that entry. The entries
  * that lead to the driver or to clshim are kept. */
 static void add_entry_removals(struct arena *arena, const struct doctor *doctor,
-                               const struct driver *driver, const char *name, change_list *changes)
+                               const struct driver *driver, const char *name,
+                               variable_change_list *changes)
 {
     string_list entries = text_split(arena, variable_after_fixes(arena, doctor, name), ":");
     const char *needed[] = {driver->located, doctor->current->library_path};
@@ -46,7 +47,7 @@ static void add_entry_removals(struct arena *arena, const struct doctor *doctor,
                 *LIST_ADD(arena, rest) = *entry;
         if (!is_needed)
             *LIST_ADD(arena, *changes) =
-                (struct change){name, rest.count ? text_join(arena, rest, ":") : NULL};
+                (struct variable_change){name, rest.count ? text_join(arena, rest, ":") : NULL};
     }
 }
 
@@ -64,9 +65,9 @@ static struct changes_to_try changes_to_try_on(struct arena *arena, const struct
             any_pattern_matches(enabling_variable, name) ||
             any_pattern_matches(ESSENTIAL_VARIABLES, name))
             continue;
-        change_list *list =
+        variable_change_list *list =
             any_pattern_matches(COMMON_VARIABLES, name) ? &to_try.common : &to_try.specific;
-        *LIST_ADD(arena, *list) = (struct change){name, NULL};
+        *LIST_ADD(arena, *list) = (struct variable_change){name, NULL};
     }
     if (driver_may_read(driver, "LD_PRELOAD")) {
         add_entry_removals(arena, doctor, driver, "LD_LIBRARY_PATH", &to_try.common);
@@ -76,15 +77,16 @@ static struct changes_to_try changes_to_try_on(struct arena *arena, const struct
 }
 
 static size_t count_devices_with(struct arena *arena, struct doctor *doctor,
-                                 const struct driver *driver, change_list changes)
+                                 const struct driver *driver, variable_change_list changes)
 {
     struct facts facts = probe_with_changes(arena, doctor, driver, changes);
     return facts_device_count(&facts);
 }
 
-static change_list without_variable(struct arena *arena, change_list changes, const char *name)
+static variable_change_list without_variable(struct arena *arena, variable_change_list changes,
+                                             const char *name)
 {
-    change_list rest = {0};
+    variable_change_list rest = {0};
     FOR_EACH (change, changes)
         if (strcmp(change->name, name) != 0)
             *LIST_ADD(arena, rest) = *change;
@@ -93,15 +95,16 @@ static change_list without_variable(struct arena *arena, change_list changes, co
 
 /* Returns the fewest changes that add as many devices as all of them do. Starting with all of them
  * rules them out in one probe, and finds two variables that would each hide the device alone. */
-static change_list fewest_helpful_changes(struct arena *arena, struct doctor *doctor,
-                                          const struct driver *driver, change_list changes)
+static variable_change_list fewest_helpful_changes(struct arena *arena, struct doctor *doctor,
+                                                   const struct driver *driver,
+                                                   variable_change_list changes)
 {
     size_t most = changes.count ? count_devices_with(arena, doctor, driver, changes) : 0;
     if (most <= facts_device_count(&driver->facts))
-        return (change_list){0};
-    change_list needed = changes;
+        return (variable_change_list){0};
+    variable_change_list needed = changes;
     FOR_EACH (change, changes) {
-        change_list fewer = without_variable(arena, needed, change->name);
+        variable_change_list fewer = without_variable(arena, needed, change->name);
         if (fewer.count && count_devices_with(arena, doctor, driver, fewer) >= most)
             needed = fewer;
     }
@@ -109,15 +112,16 @@ static change_list fewest_helpful_changes(struct arena *arena, struct doctor *do
 }
 
 /* Returns the first change that adds a device on its own, or an empty list. */
-static change_list first_helpful_change(struct arena *arena, struct doctor *doctor,
-                                        const struct driver *driver, change_list changes)
+static variable_change_list first_helpful_change(struct arena *arena, struct doctor *doctor,
+                                                 const struct driver *driver,
+                                                 variable_change_list changes)
 {
     FOR_EACH (change, changes) {
-        change_list one = {change, .count = 1};
+        variable_change_list one = {change, .count = 1};
         if (count_devices_with(arena, doctor, driver, one) > facts_device_count(&driver->facts))
             return one;
     }
-    return (change_list){0};
+    return (variable_change_list){0};
 }
 
 static const char *describe_state(struct arena *arena, const struct driver *driver)
@@ -130,7 +134,7 @@ static const char *describe_state(struct arena *arena, const struct driver *driv
 }
 
 static const char *describe_values(struct arena *arena, const struct doctor *doctor,
-                                   change_list changes)
+                                   variable_change_list changes)
 {
     string_list parts = {0};
     FOR_EACH (change, changes) {
@@ -146,11 +150,11 @@ static const char *describe_values(struct arena *arena, const struct doctor *doc
  * seem to be the cause. */
 static bool fails_again(struct arena *arena, struct doctor *doctor, const struct driver *driver)
 {
-    return count_devices_with(arena, doctor, driver, (change_list){0}) <=
+    return count_devices_with(arena, doctor, driver, (variable_change_list){0}) <=
            facts_device_count(&driver->facts);
 }
 
-static const char *fix_for(struct arena *arena, struct doctor *doctor, change_list changes)
+static const char *fix_for(struct arena *arena, struct doctor *doctor, variable_change_list changes)
 {
     struct fix proposal = {.changes = changes};
     const char *fix = recommend_fix(arena, doctor, proposal);
@@ -172,7 +176,7 @@ static const char *fix_for(struct arena *arena, struct doctor *doctor, change_li
 /* If the driver still offers a device, the user may have hidden the others on purpose, so the
  * finding is only a remark. */
 static void report_variables(struct arena *arena, struct doctor *doctor,
-                             const struct driver *driver, change_list changes)
+                             const struct driver *driver, variable_change_list changes)
 {
     const char *message =
         text_format(arena, "Driver %s %s %s.%s", driver_label(arena, driver),
@@ -206,7 +210,7 @@ static bool check_writable_cache(struct arena *arena, struct doctor *doctor,
     const char *folder = experiments_scratch_folder(arena, doctor);
     if (!folder)
         return false;
-    change_list changes = {&(struct change){cache_variable, folder}, .count = 1};
+    variable_change_list changes = {&(struct variable_change){cache_variable, folder}, .count = 1};
     if (!count_devices_with(arena, doctor, driver, changes) || !fails_again(arena, doctor, driver))
         return false;
     const struct startup *after = try_fix(arena, doctor, (struct fix){.changes = changes});
@@ -240,10 +244,10 @@ static void check_driver(struct arena *arena, struct doctor *doctor, const struc
     if (check_writable_cache(arena, doctor, driver))
         return;
     struct changes_to_try to_try = changes_to_try_on(arena, doctor, driver);
-    const struct change *worth_trying = &info_for_driver(driver)->worth_trying;
+    const struct variable_change *worth_trying = &info_for_driver(driver)->worth_trying;
     if (worth_trying->name && !variable_after_fixes(arena, doctor, worth_trying->name))
         *LIST_ADD(arena, to_try.common) = *worth_trying;
-    change_list changes = fewest_helpful_changes(arena, doctor, driver, to_try.specific);
+    variable_change_list changes = fewest_helpful_changes(arena, doctor, driver, to_try.specific);
     if (!changes.count)
         changes = first_helpful_change(arena, doctor, driver, to_try.specific);
     if (!changes.count && seems_to_lack_device)
@@ -262,8 +266,8 @@ void check_variables(struct arena *arena, struct doctor *doctor)
     }
 }
 
-change_list variables_hiding_devices(struct arena *arena, struct doctor *doctor,
-                                     const struct driver *driver)
+variable_change_list variables_hiding_devices(struct arena *arena, struct doctor *doctor,
+                                              const struct driver *driver)
 {
     return fewest_helpful_changes(arena, doctor, driver,
                                   changes_to_try_on(arena, doctor, driver).specific);
@@ -272,8 +276,9 @@ change_list variables_hiding_devices(struct arena *arena, struct doctor *doctor,
 const char *note_on_untried_variables(struct arena *arena, const struct doctor *doctor,
                                       const struct driver *driver)
 {
-    change_list to_try =
-        doctor->time_left_ms ? (change_list){0} : changes_to_try_on(arena, doctor, driver).specific;
+    variable_change_list to_try = doctor->time_left_ms
+                                      ? (variable_change_list){0}
+                                      : changes_to_try_on(arena, doctor, driver).specific;
     return to_try.count
                ? text_format(arena, " It ran %s, and could not be tried with other values.",
                              describe_values(arena, doctor, to_try))

@@ -38,7 +38,7 @@ const char *shell_word(struct arena *arena, const char *text)
     return word.bytes;
 }
 
-void os_change_variable(struct arena *arena, struct change change)
+void os_change_variable(struct arena *arena, struct variable_change change)
 {
     if (change.value)
         tool_set_variable(arena, change.name, change.value);
@@ -46,7 +46,7 @@ void os_change_variable(struct arena *arena, struct change change)
         unsetenv(change.name);
 }
 
-const char *commands_to_change(struct arena *arena, change_list changes)
+const char *commands_to_change(struct arena *arena, variable_change_list changes)
 {
     string_list commands = {0};
     FOR_EACH (change, changes)
@@ -64,12 +64,12 @@ const char *command_to_unregister(struct arena *arena, const struct registration
                        shell_word(arena, registration->source));
 }
 
-bool os_is_closed(const char *path)
+bool os_access_is_denied(const char *path)
 {
     return access(path, R_OK) != 0 && errno == EACCES;
 }
 
-bool os_could_own_folder(struct arena *arena, const char *path)
+bool os_can_make_own_folder(struct arena *arena, const char *path)
 {
     if (access(path, F_OK) == 0)
         return os_is_own_file(arena, path) && access(path, W_OK | X_OK) == 0;

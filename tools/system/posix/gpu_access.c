@@ -59,8 +59,8 @@ static bool is_withheld(struct arena *arena, const struct system *system, const 
            any_is_accessible(nodes_numbered(arena, start));
 }
 
-static enum gpu_share share_of(const struct system *system, size_t nodes, size_t withheld,
-                               enum gpu_share if_partly_withheld)
+static enum gpu_allocation allocation_of(const struct system *system, size_t nodes, size_t withheld,
+                                         enum gpu_allocation if_partly_withheld)
 {
     if (!withheld && !system_is_confined(system))
         return GPU_GIVEN;
@@ -68,13 +68,14 @@ static enum gpu_share share_of(const struct system *system, size_t nodes, size_t
 }
 
 /* sysfs does not say which of NVIDIA's nodes is which GPU's. */
-static enum gpu_share share_of_nvidia_gpus(struct arena *arena, const struct system *system)
+static enum gpu_allocation allocation_of_nvidia_gpus(struct arena *arena,
+                                                     const struct system *system)
 {
     string_list nodes = nodes_numbered(arena, NVIDIA_NODE);
     size_t withheld = 0;
     FOR_EACH (node, nodes)
         withheld += is_withheld(arena, system, *node);
-    return share_of(system, nodes.count, withheld, GPU_PERHAPS_GIVEN);
+    return allocation_of(system, nodes.count, withheld, GPU_PERHAPS_GIVEN);
 }
 
 /* Describes the GPU in a sysfs folder. `node` is the path of its render node, or NULL if the kernel
@@ -86,11 +87,12 @@ static struct gpu gpu_in(struct arena *arena, const struct system *system, const
     const char *driver = os_real_path(arena, path_join(arena, folder, "driver"));
     driver = driver ? text_file_name(driver) : "";
     if (strcmp(driver, "nvidia") == 0)
-        return (struct gpu){.kernel_driver = driver, .share = share_of_nvidia_gpus(arena, system)};
+        return (struct gpu){.kernel_driver = driver,
+                            .allocation = allocation_of_nvidia_gpus(arena, system)};
     bool withheld =
         node && (is_absent ? system_is_confined(system) : is_withheld(arena, system, node));
     return (struct gpu){.kernel_driver = driver,
-                        .share = share_of(system, node != NULL, withheld, GPU_GIVEN),
+                        .allocation = allocation_of(system, node != NULL, withheld, GPU_GIVEN),
                         .render_node = node};
 }
 

@@ -112,7 +112,7 @@ double helper_now_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-void helper_host_loader(struct arena *arena, bool local)
+void helper_load_clshim(struct arena *arena, bool local)
 {
     const char *library = tool_library_path(arena);
     if (library)

@@ -13,7 +13,7 @@ const char *shell_word(struct arena *arena, const char *text)
     return text_format(arena, "\"%s\"", text);
 }
 
-void os_change_variable(struct arena *arena, struct change change)
+void os_change_variable(struct arena *arena, struct variable_change change)
 {
     if (change.value)
         tool_set_variable(arena, change.name, change.value);
@@ -38,7 +38,7 @@ static const char *powershell_word(struct arena *arena, const char *text)
 
 /* Both shells' commands are given, because PowerShell accepts cmd's `set` without an error but sets
  * no environment variable. */
-const char *commands_to_change(struct arena *arena, change_list changes)
+const char *commands_to_change(struct arena *arena, variable_change_list changes)
 {
     string_list cmd = {0}, powershell = {0};
     FOR_EACH (change, changes) {
@@ -76,14 +76,14 @@ gpu_list os_gpus(struct arena *arena, const struct system *system, adapter_list 
 }
 
 /* Windows' own error message says that access is denied, and no single command fixes that. */
-bool os_is_closed(const char *path)
+bool os_access_is_denied(const char *path)
 {
     (void)path;
     return false;
 }
 
 /* The folder is in the user's own profile, so it can always be made. */
-bool os_could_own_folder(struct arena *arena, const char *path)
+bool os_can_make_own_folder(struct arena *arena, const char *path)
 {
     (void)arena, (void)path;
     return true;

@@ -62,7 +62,7 @@ double helper_now_seconds(void)
     return (double)ticks.QuadPart / (double)per_second.QuadPart;
 }
 
-void helper_host_loader(struct arena *arena, bool local)
+void helper_load_clshim(struct arena *arena, bool local)
 {
     (void)local;
     /* An elevated program may have removed folders that the user can write from its DLL search
