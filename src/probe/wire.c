@@ -130,7 +130,7 @@ struct buffer wire_encode(struct arena *arena, const struct facts *facts)
 
 bool wire_decode(struct arena *arena, const char *bytes, size_t size, struct facts *facts)
 {
-    if (!size)
+    if (!bytes || !size)
         return false;
     struct wire wire = {.arena = arena, .in = bytes, .end = bytes + size};
     struct facts read = {0};
