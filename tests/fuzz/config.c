@@ -11,7 +11,7 @@ void fuzz(struct arena *arena, char *bytes, size_t size)
 {
     struct settings settings = settings_default(size % 7 ? UNPRIVILEGED : ELEVATED);
     const char *program = "ffmpeg.exe";
-    const struct host host = {{&program, .count = 1}, ':', variable};
+    const struct host host = {{&program, .count = 1}, ':', .variable = variable};
     settings_apply_file(
         arena, &settings, &host,
         &(struct config_file){"/etc/x", bytes, size, settings_user_keys(&settings)});

@@ -37,11 +37,9 @@ const char *sanitizer_runtime(struct arena *arena)
     return path && strstr(text_file_name(path), ".so") ? path : NULL;
 }
 
-static uint64_t limit_below(int resource, uint64_t ample)
+static uint64_t at_most(uint64_t limit, uint64_t ample)
 {
-    struct rlimit limit = {0};
-    getrlimit(resource, &limit);
-    return limit.rlim_cur < ample ? limit.rlim_cur : ample;
+    return limit < ample ? limit : ample;
 }
 
 /* Hashes the resource limits, because a driver that passed its probe may still crash for lack of
@@ -50,9 +48,13 @@ static uint64_t limit_below(int resource, uint64_t ample)
 static uint64_t limits_stamp(void)
 {
     enum { AMPLE_STACK = 1 << 20, AMPLE_TASKS = 2048 };
-    return HASH_NUMBERS(
-        HASH_START, limit_below(RLIMIT_AS, UINT64_MAX), limit_below(RLIMIT_DATA, UINT64_MAX),
-        limit_below(RLIMIT_NPROC, AMPLE_TASKS), limit_below(RLIMIT_STACK, AMPLE_STACK));
+    struct rlimit memory = {0}, data = {0}, tasks = {0}, stack = {0};
+    getrlimit(RLIMIT_AS, &memory);
+    getrlimit(RLIMIT_DATA, &data);
+    getrlimit(RLIMIT_NPROC, &tasks);
+    getrlimit(RLIMIT_STACK, &stack);
+    return HASH_NUMBERS(HASH_START, memory.rlim_cur, data.rlim_cur,
+                        at_most(tasks.rlim_cur, AMPLE_TASKS), at_most(stack.rlim_cur, AMPLE_STACK));
 }
 
 static uint64_t model_stamp(struct arena *arena, const char *folder)
