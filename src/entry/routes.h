@@ -11,8 +11,9 @@ __attribute__((visibility("hidden"))) /* saves each call a look-up in the global
 #endif
 extern _Atomic(any_function) routes[SLOT_COUNT];
 
-/* The routes that are safe with any driver. They apply the rules, and the lowest layer calls
- * them. */
+/* clshim's own implementation of every function, which is safe with any driver. The calls that list
+ * things apply the rules, and the others first check that the driver has the function. If layers
+ * are loaded, the one nearest the drivers calls this table. */
 extern const union cl_table checked_calls;
 
 /* Sends every call through this table. */

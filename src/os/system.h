@@ -45,6 +45,6 @@ const char *os_host_name(struct arena *arena);
  * libraries, and low resource limits. A reboot alone does not change it. */
 uint64_t os_machine_stamp(struct arena *arena);
 
-/* Name prefixes of the variables that a driver may read without the probe noticing. Ends in
- * NULL. */
+/* The prefixes of the variables that always count as read by a driver, because the probe cannot see
+ * them being read. A change to one of them calls for a new probe. The list ends in NULL. */
 extern const char *const os_unseen_variables[];

@@ -5,6 +5,7 @@ import re
 import struct
 
 from harness import ROOT, case
+from harness.device_facts import DEVICE_FACTS
 from harness.reply import GREETING, frame
 
 SECONDS = int(os.environ.get("FUZZ_SECONDS", 0))
@@ -14,9 +15,16 @@ def words(*numbers):
     return struct.pack(f"<{len(numbers)}I", *numbers)
 
 
-DEVICE = b"gpu\0board\0001.0\0maker\0cl_khr_fp64\0"
-DEVICE += words(0, 1, 0, 1, 0, 1, 4, 0x8086, 1, 0, 3, 0, 0, 512, 2400)
-DEVICE += bytes(32)
+SAMPLE_VALUES = {
+    "const char *": b"text\0",
+    "bool": words(1),
+    "uint32_t": words(4),
+    "uint64_t": words(0, 2),
+    "struct pci_address": words(1, 0, 0, 3, 0, 0),
+    "uuid_bytes": bytes(16),
+    "luid_bytes": bytes(8),
+}
+DEVICE = b"".join(SAMPLE_VALUES[kind] for kind, _ in DEVICE_FACTS)
 FACTS = words(1) + b"\0soname\0" + words(5, 1) + b"p\0v\0v\0S\0" + words(1) + DEVICE
 SAMPLE = re.sub(rb"(?m)^#(?=\S)|^#.*\n|^\n", b"", (ROOT / "config/clshim.conf").read_bytes())
 SEEDS = {

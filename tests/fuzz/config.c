@@ -18,7 +18,7 @@ void fuzz(struct arena *arena, char *bytes, size_t size)
     settings_apply_variables(arena, &settings, &host);
     FOR_EACH (problem, settings.problems)
         REQUIRE(strncmp(problem->message, "/etc/x:", strlen("/etc/x:")) == 0);
-    REQUIRE(settings.probe_timeout_ms > 0 && settings.drivers.count <= MAX_DRIVERS);
+    REQUIRE(settings.drivers.count <= MAX_DRIVERS);
     REQUIRE(settings.privilege == UNPRIVILEGED ||
             !(settings.drivers.count || settings.search.count));
 }

@@ -3,10 +3,9 @@
  *   platform | device     starts one; the answers that follow are its own
  *   answer QUERY HEX      the bytes that an info query gives (QUERY in hex)
  *   custom                the device is listed only under CL_DEVICE_TYPE_CUSTOM
- *   adapter HEX           the LUID of the Direct3D adapter that the device shares with. Once a
- *                         script has one, a Direct3D device or OpenGL context is a pointer to a
- * LUID icd2 | half-icd2      cl_khr_icd 2.0, with nothing but the tags in the table; or only one
- * tag omit NAME | omit *    leaves that slot NULL; or all but the ones that start-up needs
+ *   adapter HEX           the LUID of the adapter that the device shares with; see driver.c
+ *   icd2 | half-icd2      cl_khr_icd 2.0, with nothing but the tags in the table; or only one tag
+ *   omit NAME | omit *    leaves that slot NULL; or all but the ones that start-up needs
  *   point-back NAME       fills that slot with the loader's function
  *   platforms-error CODE  what clIcdGetPlatformIDsKHR returns
  *   devices-error CODE N  what the first N listings of devices return

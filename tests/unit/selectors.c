@@ -161,6 +161,33 @@ TEST(a_malformed_term_is_named_and_matches_nothing)
     }
 }
 
+/* A term whose basis in term_table.h is wrong reads a device that these candidates lack. */
+TEST(every_term_copes_with_a_candidate_that_has_no_device)
+{
+    static const char *const examples[] = {
+#define WORD(word) word
+#define PREFIX(prefix, parse, example) prefix ":" example
+#define WORDS(parse, list) "intel-gpu"
+#define NOT_WRITTEN "all"
+#define TERM(type, syntax, ...) syntax,
+#include "policy/term_table.h"
+    };
+    driver_list drivers = {0};
+    struct driver *driver = add_driver(arena, &drivers, "/l/libx.so");
+    const struct candidate empty = {driver, .platform = add_platform(arena, driver, "P", "V")};
+    const struct candidate expected = {driver, .kind = KIND_DGFX, .identity.pci.known = true,
+                                       .is_expected = true};
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        struct rule rule = rule_from(arena, examples[i]);
+        if (!rule.selectors.count)
+            CHECK(!*parse_rule(arena, RULE_HIDE, examples[i], &rule));
+        const struct selector *selector = rule.selectors.items;
+        selector_match(selector, &empty);
+        selector_match(selector, &expected);
+        CHECK(selector_match(selector, &(struct candidate){.driver = driver}) != MATCH_YES);
+    }
+}
+
 TEST(every_word_of_the_vocabulary_parses)
 {
     string_list words = selector_vocabulary(arena);

@@ -11,8 +11,8 @@
 
 #include <string.h>
 
-/* Returns a sentence for each driver that `hide` excludes, since the device that a rule misses may
- * belong to one of them. */
+/* Returns a sentence for each driver that `hide` kept from being opened. A rule that matches
+ * nothing may mean one of that driver's devices. */
 static const char *note_on_excluded_drivers(struct arena *arena, const struct startup *startup)
 {
     const char *text = "";
