@@ -39,7 +39,8 @@ static HANDLE make_job(void)
 }
 
 /* The child inherits the pipe, and no other handle of the program. It gets no console, since even a
- * hidden one is another process, conhost.exe. */
+ * hidden one is another process, conhost.exe. The pipe is its standard error too, because without a
+ * handle there, the C library would discard stderr even after the child has redirected it. */
 static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
                   PROCESS_INFORMATION *started)
 {
@@ -47,7 +48,8 @@ static bool spawn(const wchar_t *program, wchar_t *command, HANDLE pipe,
     STARTUPINFOEXW startup = {
         .StartupInfo = {.cb = sizeof startup,
                         .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
-                        .hStdOutput = pipe},
+                        .hStdOutput = pipe,
+                        .hStdError = pipe},
         .lpAttributeList = (void *)attributes,
     };
     if (!SetHandleInformation(pipe, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) ||
