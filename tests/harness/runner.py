@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
@@ -40,6 +41,7 @@ class Case:
 
 
 CASES = []
+WORKERS = min(3 * os.cpu_count(), 16)  # more than the processors, since many cases wait
 BOTH_WAYS = ("suite", "layer")  # traits for a scenario that the layer must pass too
 # With --brief, Wine runs a portable case only if its file is in these lists, and then only with its
 # first item. These files meet code that differs between the systems:
@@ -168,7 +170,7 @@ def main():
     parser.add_argument("targets", nargs="*", default=["native"], help=", ".join(TARGETS))
     parser.add_argument("-k", default="", metavar="TEXT", help="only cases with TEXT in the name")
     parser.add_argument("-v", action="store_true", help="name the cases that pass too")
-    parser.add_argument("-j", type=int, default=4, metavar="N", help="cases at a time")
+    parser.add_argument("-j", type=int, default=WORKERS, metavar="N", help="cases at a time")
     parser.add_argument("--folder", default="cases", help="where in tests/ the cases are")
     parser.add_argument("--list", action="store_true", help="name the cases, and run none")
     parser.add_argument("--quick", action="store_true", help="skip the slow cases")
