@@ -129,7 +129,8 @@ def a_driver_may_call_back(m, stage, probe):
 
 @case("linux", each=PROBING)
 def a_driver_may_call_back_while_loading_or_from_a_thread(m, probe):
-    """It may not wait for that thread during start-up, which deadlocks other loaders too."""
+    """It may not wait for that thread during start-up, which deadlocks ocl-icd too."""
+    m.hide_real_gpus()  # with one that no driver offers, PoCL would be listed during start-up
     m.driver("libpocl", "on devices call-back-from-thread", simple("a", CPU))
     m.driver("b", "on load call-back", simple("b"))
     same(m.devices(CLSHIM_PROBE=probe), ["b", "a"])

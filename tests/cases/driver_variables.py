@@ -3,6 +3,7 @@
 import json
 
 from cases.programs import listed
+from cases.real_drivers import real
 from harness import case, needs, same, simple
 from harness.explanation import processes_in
 
@@ -215,7 +216,7 @@ def the_report_shows_only_values_that_are_known_to_be_harmless(m):
 
 @case("real")
 def rusticl_is_turned_on_by_the_config(m):
-    m.use_real_drivers()
+    real(m)
     del m.environment["RUSTICL_ENABLE"]
     m.config("only = rusticl\nenv = RUSTICL_ENABLE=llvmpipe")
     (name,) = m.devices()

@@ -196,7 +196,8 @@ def the_interpreter_and_the_library_may_be_upgraded_before_the_first_call(m):
     python = Path(shutil.copy(Path(sys.executable).resolve(), m.folder / "python3"))
     m.write(lib / "clshim.conf", "[app /*/python3]\nhide += name:a\n[app s.py]\nhide += name:b")
     script = m.write("s.py", UPGRADE_THEN_CALL)
-    result = m.run(python, script, lib / m.library.name, CLSHIM_CONFIG=None, PYTHONHOME=sys.prefix)
+    variables = dict(CLSHIM_CONFIG=None, PYTHONHOME=sys.base_prefix)
+    result = m.run(python, script, lib / m.library.name, **variables)
     same((result.lines, "driver bad" in result.err), (["1"], True))
 
 

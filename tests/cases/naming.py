@@ -1,6 +1,8 @@
 """clGetDeviceInfoCLSHIM, and the example that saves a choice with it."""
 
+import os
 import shutil
+from pathlib import Path
 
 from harness import AMD, BOTH_WAYS, CPU, GPU, INTEL, NVIDIA, Skip
 from harness import amd, case, cuda, device, neo, same, simple
@@ -68,8 +70,9 @@ def the_picker_runs_under_another_loader(m):
     picker = m.folder / "picker"
     shutil.copy(m.program("picker"), picker)  # where its RPATH leads nowhere
     result = m.run(picker, "choice", status=None)
-    if result.status == 127 or "(dgfx)" in result.out:
-        raise Skip("the system has no other loader")
+    loader = m.run("ldd", picker).out.partition("libOpenCL.so.1 => ")[2].split()[0]
+    if not os.path.exists(loader) or b"ocl-icd" not in Path(loader).read_bytes():
+        raise Skip("the system's loader is not ocl-icd")
     number = next(line.split()[0] for line in result.lines if "gfx1100" in line)
     same(marked(m.run(picker, "choice", number)), [f"{number} gfx1100"])
     same(marked(m.run("picker", "choice")), ["3 Radeon RX 7900 (dgfx)"])

@@ -190,6 +190,7 @@ def the_log_gives_each_decision_and_its_rule(m, setting):
 
 @case(*BOTH_WAYS)
 def copies_with_no_identity_are_duplicates_too(m):
+    m.hide_real_gpus()
     copies = [
         device("RTX on 12", GPU, NVIDIA),
         device("Radeon RX 7900", GPU, AMD),

@@ -10,6 +10,7 @@ import tempfile
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from .runner import Skip
 from .simulator import Simulator
@@ -188,6 +189,12 @@ class Machine:
             raise Skip("mount namespaces are not allowed here")
         self.mounts[place] = self.mkdir("root" + place)
         return self.mounts[place]
+
+    def hide_real_gpus(self):
+        """For a case whose result depends on the system having no GPU but the mocks'."""
+        classes = Path("/sys/bus/pci/devices").glob("*/class")
+        if not self.windows and any(path.read_text().startswith("0x03") for path in classes):
+            self.mount("/sys")
 
     def mount_etc(self):
         etc = self.mount("/etc")
