@@ -71,7 +71,7 @@ def the_picker_runs_under_another_loader(m):
     shutil.copy(m.program("picker"), picker)  # where its RPATH leads nowhere
     result = m.run(picker, "choice", status=None)
     loader = m.run("ldd", picker).out.partition("libOpenCL.so.1 => ")[2].split()[0]
-    if not os.path.exists(loader) or b"ocl-icd" not in Path(loader).read_bytes():
+    if not os.path.exists(loader) or b"OCL Icd free software" not in Path(loader).read_bytes():
         raise Skip("the system's loader is not ocl-icd")
     number = next(line.split()[0] for line in result.lines if "gfx1100" in line)
     same(marked(m.run(picker, "choice", number)), [f"{number} gfx1100"])
