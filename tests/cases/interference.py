@@ -109,7 +109,10 @@ def the_clock_stands_while_it_waits_for_a_processor(m):
     one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     m.start("sh", "-c", "while :; do :; done", through=one_core)
     nicely = [*one_core, "nice", "-n", "19"]
-    gets_the_device(m, m.start("client", "list", through=nicely, CLSHIM_PROBE_TIMEOUT=1))
+    result = m.run("client", "list", through=nicely, CLSHIM_PROBE_TIMEOUT=1)
+    # On a busy machine this takes over ten seconds, and the program then rightly says so.
+    messages = [line for line in result.err.splitlines() if "still waiting" not in line]
+    same((result.devices, messages), (["a"], []))
 
 
 @case()
@@ -161,11 +164,12 @@ def real_pocl_under_tight_limits(m):
         raise Skip("only root can count the processes of a user who has none")
     m.use_real_drivers()
     m.folder.chmod(0o755)
-    os.chown(m.home, 61234, 61234)
+    user_id = 1_000_000 + os.getpid()  # the limit counts a user's processes in every run of tests
+    os.chown(m.home, user_id, user_id)
     m.environment.update(CLSHIM_PREFER="pocl", POCL_MAX_PTHREAD_COUNT=2, RUSTICL_ENABLE=None)
     m.environment["LD_LIBRARY_PATH"] = shutil.copytree(m.library.parent, m.folder / "lib")
     client = Path(shutil.copy(m.program("client"), m.folder))
-    user = ["setpriv", "--reuid=61234", "--regid=61234", "--clear-groups"]
+    user = ["setpriv", f"--reuid={user_id}", f"--regid={user_id}", "--clear-groups"]
     m.run(client, "list", through=[*user, "prlimit", f"--stack={64 << 10}"], status=None)
     for limits in ([], ["--nproc=5"], ["--nproc=5"]):
         result = m.run(client, "devices=0,2", through=[*user, "prlimit", "--core=0", *limits])

@@ -63,9 +63,11 @@ def a_driver_that_is_slow_and_then_crashes_is_left_out(m):
 def every_thread_waits_for_a_driver_that_has_passed_and_is_slow_this_time(m):
     clock = slow_driver(m)
     (m.folder / TEN_MINUTES).touch()
-    m.devices()
+    m.run("client", "list", **clock)  # with the same LD_PRELOAD, or its pass would not count
     (m.folder / TEN_MINUTES).unlink()
+    m.journal()
     same(set(m.ask("race", **clock).rows[0]), {"slow"})
+    same(len({process for process, _, _ in m.journal()}), 1)
 
 
 @case("native")
