@@ -278,8 +278,7 @@ static void complain_of_unknown(struct arena *arena, const char *text,
         complain(arena, complaints, "unknown selector \"%s\"; did you mean \"%s\"?", text,
                  suggestion);
     else
-        complain(arena, complaints,
-                 "unknown selector \"%s\"; %s, or copy a SELECTOR from clshim-list", text,
+        complain(arena, complaints, "unknown selector \"%s\"; %s", text,
                  text[strspn(text, "0123456789.")]
                      ? "for part of a device's name write name:TEXT"
                      : "to count devices from 0, write it like gpu+nth:1");
