@@ -118,6 +118,7 @@ def clshim_follows_a_variable_that_it_sets(m):
 
 @case()
 def children_inherit_the_variable(m):
+    m.needs_to_start_programs()
     switched_driver(m)
     m.config("env = CURE=1")
     child = m.program("client")

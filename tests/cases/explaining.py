@@ -266,6 +266,7 @@ def the_users_log_settings_and_the_explanation_do_not_affect_each_other(m):
 
 @case()
 def a_failed_sharing_call_appears_as_a_note(m):
+    m.needs_to_start_programs()
     two_gpus(m)
     run = unpack(m) if m.windows else "clshim-run"
     (process,) = processes_in(m.run(run, "--explain", m.program("client"), "share-query=0,2,2"))

@@ -13,6 +13,7 @@ PYTHON = Path(sys.executable)
 
 
 def parent_and_child(m):
+    m.needs_to_start_programs()
     three_devices(m)
     return copy_of_client(m, "parent/supervisor"), copy_of_client(m, "child/worker")
 

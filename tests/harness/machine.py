@@ -190,6 +190,11 @@ class Machine:
         self.mounts[place] = self.mkdir("root" + place)
         return self.mounts[place]
 
+    def needs_to_start_programs(self):
+        """For a case in which one of the target's programs starts another."""
+        if "emulated" in self.target.traits:
+            raise Skip("an emulated program cannot start another")
+
     def hide_real_gpus(self):
         """For a case whose result depends on the system having no GPU but the mocks'."""
         classes = Path("/sys/bus/pci/devices").glob("*/class")
