@@ -290,7 +290,8 @@ def app_warns_of_a_wrapper_and_of_a_name_that_it_cannot_find(m):
     assert "office.bin was not found" in warnings(m, "office.bin")
     assert "off* is a pattern" in warnings(m, "off*")
     same(warnings(m, m.program("client")), "")
-    same(warnings(m, script(m, "tool", "#!/usr/bin/perl\n")), "")
+    if not m.windows:  # where no rule would reach it, since our DLL is not beside it
+        same(warnings(m, script(m, "tool", "#!/usr/bin/perl\n")), "")
 
 
 @case("native", asan=False)

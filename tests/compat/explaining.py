@@ -58,12 +58,13 @@ def darktable_cli_is_not_darktable(m, section, first):
 
 
 @case("real", each=["fork", "spawn", "forkserver"])
-def pyopencls_workers_go_by_the_script(m, method):
+def pyopencls_workers_have_the_scripts_section(m, method):
     needs_pyopencl(m)
     use_drivers(m, "pocl", "rusticl")
     m.config("[app train.py]\nprefer = rusticl")
     result, (workers,) = explain(m, PYTHON, m.write("train.py", WORKERS), method)
-    same((workers["name"], workers["context"]), ("train.py", [f"on {result.out.strip()}"]))
+    same(workers["context"], [f"on {result.out.strip()}"])
+    assert workers["section"][0].startswith("[app train.py] applies"), workers
     assert "llvmpipe" in result.out, result
 
 
