@@ -41,24 +41,11 @@ static void *wrap(void *host)
     abort();
 }
 
-cl_int bridge_answer(const void *answer, size_t answer_size, size_t size, void *value,
-                     size_t *size_ret)
-{
-    if (value && size < answer_size)
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, answer, answer_size);
-    if (size_ret)
-        *size_ret = answer_size;
-    return CL_SUCCESS;
-}
-
 static cl_int CL_API_CALL platform_info(cl_platform_id platform, cl_platform_info query,
                                         size_t size, void *value, size_t *size_ret)
 {
     if (query == CL_PLATFORM_EXTENSIONS)
-        return bridge_answer(bridge_extensions, strlen(bridge_extensions) + 1, size, value,
-                             size_ret);
+        return give_info(bridge_extensions, strlen(bridge_extensions) + 1, size, value, size_ret);
     return HOST(clGetPlatformInfo)(unwrap(platform), query, size, value, size_ret);
 }
 

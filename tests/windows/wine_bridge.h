@@ -1,15 +1,13 @@
 /* The parts of wine_bridge.c that wine_bridge_direct3d.c builds on. */
 #pragma once
 
+#include "api/info.h"
 #include "api/table.h"
 
 extern union cl_table bridge_table;
 /* The extensions that each platform reports, in place of the host's. */
 extern const char *bridge_extensions;
 
-/* Hands an answer to the caller of a clGet...Info function. */
-cl_int bridge_answer(const void *answer, size_t answer_size, size_t size, void *value,
-                     size_t *size_ret);
 cl_int CL_API_CALL bridge_device_info(cl_device_id device, cl_device_info query, size_t size,
                                       void *value, size_t *size_ret);
 /* Passes no property on but the platform. */

@@ -67,8 +67,8 @@ static cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info query,
     LUID luid = {0};
     cl_bool valid = find_luid(device, &luid);
     if (query == CL_DEVICE_LUID_VALID_KHR)
-        return bridge_answer(&valid, sizeof valid, size, value, size_ret);
-    return bridge_answer(&luid, sizeof luid, size, value, size_ret);
+        return give_info(&valid, sizeof valid, size, value, size_ret);
+    return give_info(&luid, sizeof luid, size, value, size_ret);
 }
 
 /* An adapter has one device here, so the preferred set and the whole set are the same. */
