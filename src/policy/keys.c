@@ -139,7 +139,7 @@ static void assign_log_file(struct arena *arena, struct assignment *to)
         to->settings->log.file = in_file ? resolve_path(arena, to, path) : path;
 }
 
-static const char *env_name(struct arena *arena, const char *value)
+const char *env_name(struct arena *arena, const char *value)
 {
     return text_trim(text_format(arena, "%.*s", (int)strcspn(value, "="), value));
 }

@@ -27,6 +27,8 @@ struct key {
 enum { KEY_COUNT = 15 };
 extern const struct key keys[KEY_COUNT];
 
+/* Returns the NAME in the value of an `env` line, which is NAME=VALUE. */
+const char *env_name(struct arena *arena, const char *value);
 /* Returns the name of what a line sets, which a later line may replace: the key, or "env NAME". */
 const char *key_subject(struct arena *arena, const char *key, const char *value);
 

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "os/process.h"
 #include "os/system.h"
+#include "policy/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,8 +43,7 @@ const char *publishable_env(struct arena *arena, const char *assignment)
     const char *equals = strchr(assignment, '=');
     if (!equals)
         return "<left out>";
-    const char *name =
-        text_trim(text_format(arena, "%.*s", (int)(equals - assignment), assignment));
+    const char *name = env_name(arena, assignment);
     if (has_harmless_name(name) || is_switch(equals + 1))
         return assignment;
     return text_format(arena, "%s=<left out>", name);

@@ -125,8 +125,7 @@ static const char *take_env(struct arena *arena, string_list words, struct reque
                    ? "--unset env takes one variable's name"
                    : "env takes one NAME=VALUE; put quotes around a value that has spaces";
     const char *word = unquoted(arena, words.items[1]);
-    request->setting.variable =
-        text_trim(text_format(arena, "%.*s", (int)strcspn(word, "="), word));
+    request->setting.variable = env_name(arena, word);
     request->setting.value = request->unset ? NULL : word;
     return NULL;
 }
