@@ -40,15 +40,20 @@ struct sharing_event {
     cl_device_id device; /* the device that can share */
 };
 
-static void log_event(struct arena *arena, void *context)
+static const char *selector_of(struct arena *arena, const struct view *view, cl_device_id device)
 {
     enum { MAX_SELECTOR = 4096 };
+    char *selector = arena_alloc(arena, MAX_SELECTOR, 1);
+    describe_device(view, device, CL_DEVICE_SELECTOR_CLSHIM, MAX_SELECTOR, selector, NULL);
+    return selector;
+}
+
+static void log_event(struct arena *arena, void *context)
+{
     const struct sharing_event *event = context;
     const struct view *view = current_view();
     const char *object = graphics_api_name(event->api);
     const char *device = label_of_device(arena, view, event->device);
-    char *selector = arena_alloc(arena, MAX_SELECTOR, 1);
-    describe_device(view, event->device, CL_DEVICE_SELECTOR_CLSHIM, MAX_SELECTOR, selector, NULL);
     const struct log *log = &view->settings->log;
     if (!device)
         return;
@@ -65,7 +70,7 @@ static void log_event(struct arena *arena, void *context)
         log_line(arena, log, LOG_INFO,
                  "sharing: the device that the program chose cannot share with its %s, but %s can; "
                  "\"prefer = %s\" puts that one first",
-                 object, device, selector);
+                 object, device, selector_of(arena, view, event->device));
 }
 
 static bool logs_events(const struct view *view)
