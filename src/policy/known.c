@@ -63,7 +63,7 @@ const struct known_driver known_drivers[] = {
     {"pocl", "pocl", "pocl", "Portable Computing Language", .traits = TRAIT_ONE_BUILD | TRAIT_LINKS_AS_IT_LISTS | TRAIT_STARTS_THREADS | TRAIT_USUALLY_CPU | TRAIT_MAY_BE_REMOTE,
      .linux_files = "libpocl.so.2", .windows_files = "pocl.dll"},
     {"rusticl", "rusticl", "RusticlOpenCL", "rusticl", .traits = TRAIT_LINKS_AS_IT_LISTS | TRAIT_STARTS_THREADS | TRAIT_LISTS_BY_NODE | TRAIT_FROM_MESA,
-     .linux_files = "libRusticlOpenCL.so.1"},
+     .linux_files = "libRusticlOpenCL.so.1", .enabled_by = "RUSTICL_ENABLE"},
     {"clover", "clover", "MesaOpenCL", "Clover", .traits = TRAIT_INDIRECT | TRAIT_LISTS_BY_NODE | TRAIT_FROM_MESA,
      .linux_files = "libMesaOpenCL.so.1"},
     {"oclgrind", "oclgrind", "oclgrind", "Oclgrind", .traits = TRAIT_EMULATOR},

@@ -69,6 +69,7 @@ struct known_driver {
     /* The space-separated files where it may be installed without being registered, or NULL. A
      * relative path starts from the system's library directories. */
     const char *linux_files, *windows_files;
+    const char *enabled_by; /* the variable that lists the Mesa drivers that it may use, or NULL */
 };
 
 /* The table ends with a row whose name is NULL. */

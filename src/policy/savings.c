@@ -66,20 +66,30 @@ bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *dr
            rules_exclude(&effective, expected, why);
 }
 
-struct driver *driver_to_list_last(const driver_list *drivers)
+static size_t platform_count(const driver_list *drivers)
 {
-    size_t all_platforms = 0;
+    size_t count = 0;
     FOR_EACH (driver, *drivers)
-        all_platforms += driver->facts.platforms.count;
+        count += driver->facts.platforms.count;
+    return count;
+}
+
+bool is_listed_last(const struct driver *driver, const driver_list *drivers)
+{
+    const struct platform *platform = driver->facts.platforms.items;
+    return driver_has_trait(driver, platform, TRAIT_STARTS_THREADS) &&
+           (driver_has_trait(driver, platform, TRAIT_USUALLY_CPU) || platform_count(drivers) == 1);
+}
+
+struct driver *driver_to_list_later(const driver_list *drivers)
+{
     struct driver *found = NULL;
     size_t platforms = 0;
     FOR_EACH (driver, *drivers)
-        FOR_EACH (platform, driver->facts.platforms)
-            if (driver_has_trait(driver, platform, TRAIT_STARTS_THREADS) &&
-                (all_platforms == 1 || driver_has_trait(driver, platform, TRAIT_USUALLY_CPU))) {
-                found = driver;
-                platforms += driver->facts.platforms.count;
-            }
+        if (driver->facts.platforms.count && is_listed_last(driver, drivers)) {
+            found = driver;
+            platforms += driver->facts.platforms.count;
+        }
     return platforms == 1 ? found : NULL;
 }
 

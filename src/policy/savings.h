@@ -11,10 +11,13 @@
 bool rules_hide_all_it_offers(const struct rules *rules, const struct driver *driver,
                               adapter_list all_gpus, struct ranked_device *why);
 
-/* Returns the open driver whose listing is worth putting off, because it starts threads. That is
- * PoCL, or rusticl if it has the only platform, which no other loader would list either. Returns
- * NULL if there is none, or if there is more than one such platform. */
-struct driver *driver_to_list_last(const driver_list *drivers);
+/* Whether an open driver is listed after the others, because it starts threads. That holds for
+ * PoCL, and for rusticl if it has the only platform, which no other loader would list either. */
+bool is_listed_last(const struct driver *driver, const driver_list *drivers);
+
+/* Returns the driver that is listed last, whose listing may be put off until after start-up.
+ * Returns NULL if there is none, or if there is more than one such platform. */
+struct driver *driver_to_list_later(const driver_list *drivers);
 
 /* Whether that driver's platform would be visible and come after every other visible device,
  * whatever devices it has. It then need not list them until the program asks, and until then the

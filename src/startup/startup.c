@@ -3,6 +3,7 @@
 #include "discovery/discover.h"
 #include "os/child.h"
 #include "os/library.h"
+#include "os/process.h"
 #include "os/system.h"
 #include "policy/builds.h"
 #include "policy/explain.h"
@@ -34,16 +35,22 @@ static adapter_list load_adapters(struct arena *arena, struct startup *startup)
     return startup->adapters;
 }
 
-/* Marks a GPU maker's driver as excluded, if the rules hide every device that it could offer. */
-static bool exclude_by_gpus(struct arena *arena, struct startup *startup, struct driver *driver)
+bool startup_keeps_closed(struct arena *arena, struct startup *startup, const struct driver *driver,
+                          struct ranked_device *why)
 {
     const struct rules *rules = &startup->settings.rules;
     if (!rules_may_hide(rules) || !driver_has_trait(driver, NULL, TRAIT_MAKERS_GPUS))
         return false;
     /* DXGI's list cannot be used here, because it lacks compute-only cards. */
     adapter_list all_gpus = os_is_windows ? (adapter_list){0} : load_adapters(arena, startup);
+    return rules_hide_all_it_offers(rules, driver, all_gpus, why);
+}
+
+static bool exclude_by_gpus(struct arena *arena, struct startup *startup, struct driver *driver)
+{
+    const struct rules *rules = &startup->settings.rules;
     struct ranked_device why;
-    if (!rules_hide_all_it_offers(rules, driver, all_gpus, &why))
+    if (!startup_keeps_closed(arena, startup, driver, &why))
         return false;
     driver->facts =
         facts_of(DRIVER_EXCLUDED, text_format(arena, "any GPU that it could offer is %s",
@@ -144,7 +151,7 @@ static bool needs_adapters(const struct startup *startup)
         return has_gpu(&startup->drivers);
     return rules_read(rules, READS_DXGI) || rules->gpu_preference ||
            adapters_register_two_builds(&startup->drivers) ||
-           (driver_to_list_last(&startup->drivers) && has_gpu(&startup->drivers));
+           (driver_to_list_later(&startup->drivers) && has_gpu(&startup->drivers));
 }
 
 /* Returns the makers whose own driver is present, as bits indexed by enum vendor. A driver counts
@@ -169,7 +176,7 @@ void startup_rank(struct arena *arena, struct startup *startup)
     rules->masks_obeyed = rules->masks_set & makers_with_own_driver(&startup->drivers);
     if (needs_adapters(startup))
         load_adapters(arena, startup);
-    struct driver *threaded = driver_to_list_last(&startup->drivers);
+    struct driver *threaded = driver_to_list_later(&startup->drivers);
     FOR_EACH (driver, startup->drivers)
         driver->lists_later = driver == threaded;
     startup->candidates = identify(arena, &startup->drivers, startup->adapters);
@@ -191,15 +198,9 @@ static struct driver_slot *first_in(const struct startup *startup, enum driver_s
 /* Skips a driver that may be listed later, since the ranking decides that. */
 static struct driver_slot *next_to_list(const struct startup *startup)
 {
-    FOR_EACH (slot, startup->slots) {
-        const struct driver *driver = slot->driver;
-        const struct platform *platform = driver->facts.platforms.items;
-        if (slot->state != TO_LIST || driver_has_trait(driver, platform, TRAIT_USUALLY_CPU))
-            continue;
-        if (!driver_has_trait(driver, platform, TRAIT_STARTS_THREADS) ||
-            driver != driver_to_list_last(&startup->drivers))
+    FOR_EACH (slot, startup->slots)
+        if (slot->state == TO_LIST && !is_listed_last(slot->driver, &startup->drivers))
             return slot;
-    }
     return NULL;
 }
 
@@ -218,12 +219,25 @@ static bool exclude_as_programs_do(struct arena *arena, struct startup *startup)
     return false;
 }
 
+/* A driver that lists later counts as having a device, because listing it to find out would start
+ * its threads. The exception is rusticl without its enabling variable. Its listing then starts
+ * none: Mesa 22.3 has no device, and later releases start theirs when asked for the platform. */
+static bool counts_as_having_a_device(struct arena *arena, const struct ranked_platform *ranked)
+{
+    if (ranked->devices.count)
+        return true;
+    if (!ranked->driver->lists_later)
+        return false;
+    const char *variable = known_driver_of(ranked->driver, ranked->platform)->enabled_by;
+    return !variable || os_variable(arena, variable);
+}
+
 /* A driver that was adopted because a rule names it does not count. Otherwise preferring one
  * unregistered driver would keep the others from being tried. */
-static bool shows_a_registered_device(const struct startup *startup)
+static bool has_registered_device(struct arena *arena, const struct startup *startup)
 {
-    FOR_EACH (ranked, startup->ranking.devices)
-        if (!driver_is_adopted(ranked->candidate.driver))
+    FOR_EACH (ranked, startup->ranking.platforms)
+        if (!driver_is_adopted(ranked->driver) && counts_as_having_a_device(arena, ranked))
             return true;
     return false;
 }
@@ -237,7 +251,8 @@ static bool try_unregistered_drivers(struct arena *arena, struct startup *startu
         return false;
     struct driver_slot *unlisted = first_in(startup, TO_LIST);
     if (unlisted && !driver_is_adopted(unlisted->driver)) {
-        opening_list(arena, startup, unlisted); /* this driver may have a device after all */
+        /* This is rusticl without its variable. Some builds enable a GPU by default. */
+        opening_list(arena, startup, unlisted);
         return true;
     }
     startup->may_add_drivers = false;
@@ -258,7 +273,7 @@ static bool rank_and_review(struct arena *arena, struct startup *startup)
     }
     if (startup->user == FOR_TOOL && exclude_as_programs_do(arena, startup))
         return true;
-    return startup->may_add_drivers && !shows_a_registered_device(startup) &&
+    return startup->may_add_drivers && !has_registered_device(arena, startup) &&
            try_unregistered_drivers(arena, startup);
 }
 

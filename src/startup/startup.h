@@ -7,6 +7,10 @@
 
 /* Reads the settings of this process. */
 void startup_configure(struct arena *arena, struct startup *startup, enum env_action action);
+/* Whether programs leave this GPU maker's driver closed, because the rules hide every device that
+ * it could offer. If so, `why` is set to such a device. */
+bool startup_keeps_closed(struct arena *arena, struct startup *startup, const struct driver *driver,
+                          struct ranked_device *why);
 /* Gives each driver a slot, in the state TO_OPEN or LEFT_OUT. */
 void startup_add_drivers(struct arena *arena, struct startup *startup, driver_list found);
 /* Adds the registered drivers, and the unregistered ones that a rule names. */

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import CPU, GPU, NVIDIA, Skip, case, cuda, device, platform, same, simple
+from harness import CPU, Skip, case, device, platform, same, simple
 
 PROBING = ["on", "off"]
 
@@ -144,44 +144,6 @@ def sixty_four_threads_make_the_first_call(m, probe, layer):
     same([row for row in result.rows if len(row) > 1], [["slow"] * 64])
     own = [stage for pid, name, stage in m.journal() if (pid, name) == (result.lines[0], "slow")]
     same(own[:3] + [own.count("devices")], ["load", "platforms", "devices", 1])
-
-
-def gpu_container(m, *registered):
-    """NVIDIA's driver is on the library path, and no other that this machine has."""
-    library = m.mock("container/libnvidia-opencl", cuda(device("H100", GPU, NVIDIA)))
-    (library.parent / "libnvidia-opencl.so.1").symlink_to(library)
-    m.environment.update(LD_LIBRARY_PATH=library.parent, OCL_ICD_VENDORS=None)
-    m.environment["CLSHIM_HIDE"] = "driver:/usr/, driver:/opt/"
-    m.mount("/usr/share")
-    vendors = m.mount_etc() / "OpenCL/vendors"
-    for number, script in enumerate(registered):
-        m.write(vendors / f"{number}.icd", str(m.mock(f"d{number}", script)))
-
-
-@case("native", each=PROBING)
-def an_unregistered_driver_is_used_when_it_is_named(m, probe):
-    gpu_container(m, simple("cpu", CPU))
-    m.environment["CLSHIM_PROBE"] = probe
-    for rules, expected in [
-        ({}, ["cpu"]),
-        (dict(CLSHIM_PREFER="amd, gpu"), ["cpu"]),
-        (dict(CLSHIM_PREFER="nvidia"), ["H100", "cpu"]),
-        (dict(CLSHIM_ONLY="cpu, nvidia-dgfx"), ["cpu", "H100"]),
-        (dict(CLSHIM_ONLY="gpu"), ["H100"]),
-    ]:
-        same(m.devices(**rules), expected)
-        same([d["name"] for p in m.report(**rules)["platforms"] for d in p["devices"]], expected)
-    for variable in ("OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"):
-        same(m.devices(CLSHIM_PREFER="nvidia", **{variable: m.home}), [])
-    listed = m.devices(CLSHIM_PREFER="nvidia", OCL_ICD_FILENAMES="libnvidia-opencl.so.1")
-    same(listed, ["H100", "cpu"])
-
-
-@case("native", each=[(count, probe) for count in (0, 1, 2) for probe in PROBING])
-def an_unregistered_driver_is_used_when_there_is_no_device(m, empty_platforms, probe):
-    gpu_container(m, *[platform("empty")] * empty_platforms)
-    same(m.devices(CLSHIM_PROBE=probe), ["H100"])
-    same(m.devices(CLSHIM_PROBE=probe, CLSHIM_HIDE="driver:*"), [])
 
 
 @case("native")

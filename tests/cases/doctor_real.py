@@ -57,7 +57,7 @@ def a_list_of_vendor_directories(m):
 def an_unwritable_home(m):
     on_gpus(m, LAPTOP, drivers=["pocl"])
     m.environment.update(HOME=m.write("a-file", ""), TMPDIR=m.mkdir("tmp"))
-    assert "a cache directory" in problems(m)[-1]["message"]
+    assert "a cache directory" in problems(m)[0]["message"]
     same(list((m.folder / "tmp").iterdir()), [])
     m.config("")
     devices = cure(m)

@@ -185,21 +185,3 @@ def two_gpus_with_no_identity_from_their_maker_stay_two(m, how):
     for name, script in zip("ab", [gpus] if how == "one library" else [[gpu] for gpu in gpus]):
         m.driver(name, *script)
     same(m.devices(CLSHIM_HIDE="duplicate"), ["Xe MAX", "UHD"])
-
-
-@case("real", each=["on", "off"])
-def preferring_one_unregistered_driver_costs_no_other_its_device(m, probe):
-    m.simulate("a770@03:00.0", drivers=["mesa"])
-    m.environment.update(CLSHIM_PROBE=probe, XDG_CACHE_HOME=m.home)  # Mesa ignores HOME
-    plain, preferred = m.devices(), m.devices(CLSHIM_PREFER="pocl")
-    assert "0x56a0" in plain[0] and preferred[0].startswith(("pthread", "cpu")), (plain, preferred)
-    same(sorted(preferred), sorted(plain))
-    same(m.devices(CLSHIM_PREFER="intel-gpu"), plain)
-    report = m.report(CLSHIM_PREFER="pocl")
-    same([d["name"] for p in report["platforms"] for d in p["devices"]], preferred)
-
-
-@case("real", each=["on", "off"])
-def no_unregistered_driver_joins_a_lone_platform_that_has_a_device(m, probe):
-    m.simulate("a770@03:00.0", drivers=["pocl"])
-    same(m.ask("platforms", CLSHIM_PROBE=probe).lines, ["Portable Computing Language"])

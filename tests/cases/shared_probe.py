@@ -83,3 +83,17 @@ def the_warning_names_the_one_that_is_slow(m, slow, stage):
     same(result.devices, [RUSTICL, CLOVER, "other"])
     waiting = f"still waiting for driver {slow} ({m.folder}/drivers/{slow}.so), which is listing"
     assert f"{waiting} {stage}" in result.err, result
+
+
+@case("real")
+def real_mesa_passes_in_one_probe_and_gives_the_same_devices(m):
+    m.simulate("navi21@03:00.0", drivers=["mesa", "rusticl"])
+    m.environment.update(RUSTICL_ENABLE="llvmpipe", XDG_CACHE_HOME=m.home)
+    expected = m.devices(CLSHIM_PROBE="off")
+    same(len(expected), 2)
+    traces = m.mkdir("traces")  # the dynamic linker writes one file for each process
+    m.environment.update(LD_DEBUG="files", LD_DEBUG_OUTPUT=traces / "process", CLSHIM_LOG="debug")
+    for outcome in ("probed", "has passed before"):
+        result = m.run("client", "list")
+        same((result.devices, result.err.count(f": {outcome}\n")), (expected, 2))
+        same(sum("clshim-probe" in trace.read_text() for trace in traces.iterdir()), 1)

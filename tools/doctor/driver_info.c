@@ -35,7 +35,7 @@ static const struct driver_info drivers[] = {
     {"pocl", "PoCL", .is_for_any_cpu = true,
      PACKAGES({"debian", .name = "pocl-opencl-icd"}, {"ubuntu", .name = "pocl-opencl-icd"},
               {"fedora", .name = "pocl"}, {"arch", .name = "pocl"}, {"opensuse", .name = "pocl"})},
-    {"RusticlOpenCL", "Mesa's rusticl", .enabled_by = "RUSTICL_ENABLE", .container_options = "--device /dev/dri",
+    {"RusticlOpenCL", "Mesa's rusticl", .container_options = "--device /dev/dri",
      PACKAGES({"debian", "mesa-opencl-icd", .not_in = "buster bullseye"}, {"arch", .name = "opencl-mesa"},
               {"ubuntu", "mesa-opencl-icd", .not_in = "bionic focal jammy"}, {"fedora", .name = "mesa-libOpenCL"})},
 };
@@ -96,7 +96,7 @@ const struct known_driver *vendor_driver_for(struct arena *arena, const struct g
 const struct known_driver *rusticl_driver(void)
 {
     const struct known_driver *known = known_drivers;
-    while (!info_for_known(known)->enabled_by)
+    while (!known->enabled_by)
         known++;
     return known;
 }

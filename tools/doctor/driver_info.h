@@ -19,7 +19,6 @@ struct driver_info {
     const char *kernel_drivers;          /* the driver needs one of these */
     const char *node;                    /* a device node needed besides the GPU's own */
     struct variable_change worth_trying; /* a variable to try when a GPU is missing */
-    const char *enabled_by;              /* the variable that lists the Mesa drivers to use */
     const char *container_options;       /* what gives a Docker or Podman container the GPUs */
     /* Advice in whole sentences. The first two replace the advice to install the driver. */
     const char *in_container, *in_wsl, *when_slow, *without_node;

@@ -108,7 +108,7 @@ static const char *advice_on_drivers(struct arena *arena, const struct doctor *d
     if (!missing->mesa || (from_vendor && missing->installed_driver))
         return from_vendor;
     const char *mesa_name = mesa_driver_name(arena, &missing->gpu), *mesa;
-    const char *variable = info_for_known(missing->mesa)->enabled_by;
+    const char *variable = missing->mesa->enabled_by;
     if (is_installed(doctor, missing->mesa))
         mesa = text_format(
             arena, "Mesa's %s does not offer it%s: %s.", missing->mesa->name,

@@ -20,7 +20,7 @@ static void add_name(struct arena *arena, string_list *names, const char *name)
 static struct variable_change change_to_enable(struct arena *arena, const struct doctor *doctor,
                                                string_list added)
 {
-    const char *variable = info_for_known(rusticl_driver())->enabled_by;
+    const char *variable = rusticl_driver()->enabled_by;
     const struct driver *mesa = find_known_driver(doctor->current, rusticl_driver());
     string_list names = text_split(arena, variable_after_fixes(arena, doctor, variable), ",");
     gpu_list gpus = os_gpus(arena, &doctor->system, doctor->current->adapters);

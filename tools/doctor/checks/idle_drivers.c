@@ -41,7 +41,7 @@ static struct idle_reason reason_for_rusticl(struct arena *arena, struct doctor 
     if (!names.count)
         *LIST_ADD(arena, names) = MESA_CPU_DRIVER;
     const char *cause = text_format(arena, "It uses only the Mesa drivers that %s names.",
-                                    info_for_driver(driver)->enabled_by);
+                                    rusticl_driver()->enabled_by);
     struct fix proposal = fix_to_enable_mesa(arena, doctor, names);
     struct facts facts = proposal.changes.count
                              ? probe_with_changes(arena, doctor, driver, proposal.changes)
@@ -61,7 +61,7 @@ static struct idle_reason reason_for_rusticl(struct arena *arena, struct doctor 
                     describe_fix(arena, doctor, proposal), platform->devices.items[0].name)};
     return (struct idle_reason){text_format(arena, "It offers none even with %s in %s.",
                                             text_join(arena, names, ","),
-                                            info_for_driver(driver)->enabled_by),
+                                            rusticl_driver()->enabled_by),
                                 "If you need this driver, try a newer Mesa."};
 }
 
@@ -71,7 +71,7 @@ static struct idle_reason reason_for(struct arena *arena, struct doctor *doctor,
     const struct known_driver *known = known_driver_of(driver, driver->facts.platforms.items);
     if (known && known->traits & TRAIT_MAKERS_GPUS)
         return reason_for_vendor_driver(arena, doctor, driver, known->vendor);
-    if (info_for_driver(driver)->enabled_by)
+    if (known == rusticl_driver())
         return reason_for_rusticl(arena, doctor, driver);
     return (struct idle_reason){
         "It starts without a fault, and no GPU that the system lists lacks a driver.",

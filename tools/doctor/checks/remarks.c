@@ -6,8 +6,7 @@
 #include "os/ancestors.h"
 #include "os/process.h"
 #include "os/store.h"
-#include "os/system.h"
-#include "policy/savings.h"
+#include "startup/startup.h"
 
 enum { SLOW_MS = 2000 };
 
@@ -21,22 +20,19 @@ static bool has_other_devices(const struct listing *listing, const struct driver
 
 /* Programs open a driver even if it then gives them no device, unless a better build takes its
  * place, or the rules exclude it before it is opened. */
-static bool programs_open(const struct startup *startup, const struct driver *driver)
+static bool programs_open(struct arena *arena, struct startup *startup, const struct driver *driver)
 {
     FOR_EACH (ranked, startup->ranking.hidden)
         if (ranked->candidate.driver == driver && ranked->other_build)
             return false;
-    /* As in start-up, DXGI's list is not used, because it lacks compute-only cards. */
-    adapter_list all_gpus = os_is_windows ? (adapter_list){0} : startup->adapters;
     return (driver->facts.status == DRIVER_WORKS || driver->facts.status == DRIVER_NO_PLATFORM) &&
-           !rules_hide_all_it_offers(&startup->settings.rules, driver, all_gpus,
-                                     &(struct ranked_device){0});
+           !startup_keeps_closed(arena, startup, driver, &(struct ranked_device){0});
 }
 
 static void report_if_slow(struct arena *arena, struct listing *listing,
                            const struct driver *driver)
 {
-    if (driver->facts.load_ms < SLOW_MS || !programs_open(&listing->startup, driver))
+    if (driver->facts.load_ms < SLOW_MS || !programs_open(arena, &listing->startup, driver))
         return;
     const char *fix = info_for_driver(driver)->when_slow;
     if (!fix)

@@ -66,10 +66,9 @@ static void check_rule(struct arena *arena, struct doctor *doctor, const char *k
     if (rule_is_met(startup, rule))
         return;
     const char *fix = doctor->is_full_run ? fix_by_enabling_mesa(arena, doctor, key) : NULL;
-    const char *cause =
-        fix ? text_format(arena, " Mesa's %s has one, but %s does not name it.",
-                          rusticl_driver()->name, info_for_known(rusticl_driver())->enabled_by)
-            : note_on_excluded_drivers(arena, startup);
+    const char *cause = fix ? text_format(arena, " Mesa's %s has one, but %s does not name it.",
+                                          rusticl_driver()->name, rusticl_driver()->enabled_by)
+                            : note_on_excluded_drivers(arena, startup);
     add_finding(arena, listing, PROBLEM_UNMATCHED_RULE,
                 text_format(arena, "%s: \"%s\" (%s) matches no visible device.%s", rule->origin,
                             key, rule_text(arena, rule), cause),

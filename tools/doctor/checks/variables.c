@@ -58,8 +58,8 @@ static struct changes_to_try changes_to_try_on(struct arena *arena, const struct
 {
     struct changes_to_try to_try = {{0}, {0}};
     /* Skip RUSTICL_ENABLE: check_remaining_gpus extends it. */
-    const char *enabling_variable =
-        driver_has_fault(driver) ? NULL : info_for_driver(driver)->enabled_by;
+    const struct known_driver *known = known_driver_of(driver, driver->facts.platforms.items);
+    const char *enabling_variable = known && !driver_has_fault(driver) ? known->enabled_by : NULL;
     string_list variables = os_environment(arena);
     FOR_EACH (variable, variables) {
         const char *name = text_format(arena, "%.*s", (int)strcspn(*variable, "="), *variable);
