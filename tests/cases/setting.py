@@ -368,6 +368,15 @@ def fastest_writes_nothing_unless_a_device_works(m):
 
 
 @case("windows")
+def a_config_on_another_drive_than_the_current_one_is_written(m):
+    two_devices(m)
+    config = m.folder / "new/clshim.conf"
+    m.write("a.bat", f'@C:\n@"{m.text(m.program("clshim-set"))}" prefer cpu\n')
+    m.run("launched", "console", "cmd", "/c", "a.bat", CLSHIM_CONFIG=config)
+    same(config.read_text(), "prefer = cpu\n")
+
+
+@case("windows")
 def fastest_works_in_an_elevated_prompt(m):
     library = m.mock("kernels", template="kernel_driver")
     m.write(m.bin / "clshim.conf", f"[driver kernels]\nlibrary = {m.text(library)}\n")

@@ -124,6 +124,29 @@ TEST(each_term_means_its_devices)
     }
 }
 
+TEST(each_term_has_a_row_in_meanings_that_selects_a_device)
+{
+    static const char *const names[] = {
+#define TERM(type, ...) [TERM_##type] = #type,
+#include "policy/term_table.h"
+    };
+    string_list without_row = {0};
+    for (enum term_type type = TERM_MALFORMED + 1; type < TERM_TYPE_COUNT; type++) {
+        bool has_row = false;
+        for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+            struct rule rule;
+            parse_rule(arena, RULE_ONLY, meanings[i][0], &rule);
+            has_row |= *meanings[i][1] && rule_has(&rule, type);
+        }
+        if (!has_row)
+            *LIST_ADD(arena, without_row) = names[type];
+    }
+    /* These terms need the system's GPUs, work only in `hide`, or cannot be written. They are
+     * tested elsewhere. */
+    CHECK_TEXT(text_join(arena, without_row, " "),
+               "SYSTEM SCREEN EMPTY DUPLICATE NODE ADAPTER PICKED_DEVICE PICKED_HARDWARE");
+}
+
 TEST(a_malformed_term_is_named_and_matches_nothing)
 {
     static const char *const rows[][2] = {
