@@ -27,7 +27,8 @@ const char *os_started_path(void);
 /* Returns the path of the library that contains this code, or NULL if it is unknown. */
 const char *os_own_path(struct arena *arena);
 unsigned long os_process_id(void);
-bool os_process_exists(unsigned long id);
+/* Returns false for a process that has ended, even if its parent has not yet waited for it. */
+bool os_process_is_alive(struct arena *arena, unsigned long id);
 
 void os_write_error(struct arena *arena, const char *line);
 

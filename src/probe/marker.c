@@ -18,7 +18,7 @@ const char *marker_create(struct arena *arena, const char *folder)
     return os_create_file(arena, path, "", 0) ? path : NULL;
 }
 
-static bool is_abandoned(const char *name)
+static bool is_abandoned(struct arena *arena, const char *name)
 {
     /* After this long, the id of a dead process may have been reused. */
     enum { OLDEST_SECONDS = 60 };
@@ -27,7 +27,7 @@ static bool is_abandoned(const char *name)
         !text_read_number(&name, 10, UINT32_MAX, &made_at))
         return false;
     /* In a container that was restarted, the dead process may have had the same id as this one. */
-    return process == os_process_id() || !os_process_exists(process) ||
+    return process == os_process_id() || !os_process_is_alive(arena, process) ||
            (uint32_t)time(NULL) - made_at > OLDEST_SECONDS;
 }
 
@@ -37,7 +37,8 @@ string_list markers_abandoned(struct arena *arena, const char *folder)
     /* Check that the file still exists: its program may have finished normally since the
      * listing. */
     FOR_EACH (path, markers)
-        if (is_abandoned(text_file_name(*path)) && os_file_info(arena, *path).type == PATH_FILE)
+        if (is_abandoned(arena, text_file_name(*path)) &&
+            os_file_info(arena, *path).type == PATH_FILE)
             *LIST_ADD(arena, abandoned) = *path;
     return abandoned;
 }

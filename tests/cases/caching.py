@@ -119,6 +119,18 @@ def a_driver_that_starts_to_crash_takes_down_one_process(m, fault):
     same((m.probes(), m.probes()), (["a"], []))
 
 
+@case("native")
+def it_takes_one_process_even_if_nothing_has_reaped_that_one(m):
+    library = m.driver("a", simple("a"))
+    m.driver("b", simple("b"))
+    m.devices()
+    m.script(library, "on devices crash", simple("a"))
+    first = m.start("client", "list")
+    os.waitid(os.P_PID, first.pid, os.WEXITED | os.WNOWAIT)
+    same(m.run("client", "list").devices, ["b"])
+    assert m.finish(first, status=None).status != 0
+
+
 @case("linux")
 def it_takes_one_process_whichever_environment_the_next_has(m):
     library = driver_with_a_switch(m, "if MASK")

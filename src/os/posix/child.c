@@ -173,11 +173,9 @@ static void sample_threads(struct arena *scratch, void *context)
     const char *folder = text_format(scratch, "/proc/%ld/task", (long)sample->pid);
     string_list threads = os_list_folder(scratch, folder, "");
     FOR_EACH (thread, threads) {
-        /* The file's format is "ID (NAME) STATE ...". */
-        const char *state =
-            strrchr(read_kernel_file(scratch, path_join(scratch, *thread, "stat")), ')');
-        sample->activity.runnable |= state && state[2] == 'R';
-        sample->activity.stopped |= state && text_fold(state[2]) == 't';
+        char state = task_state(scratch, *thread);
+        sample->activity.runnable |= state == 'R';
+        sample->activity.stopped |= text_fold(state) == 't';
     }
 }
 

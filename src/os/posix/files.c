@@ -103,6 +103,16 @@ char *read_kernel_file(struct arena *arena, const char *path)
     return text ? text_trim(text) : text_copy(arena, "");
 }
 
+char task_state(struct arena *arena, const char *folder)
+{
+    /* The file's format is "ID (NAME) STATE ...". */
+    const char *end_of_name =
+        strrchr(read_kernel_file(arena, path_join(arena, folder, "stat")), ')');
+    if (!end_of_name || !end_of_name[1])
+        return 0;
+    return end_of_name[2];
+}
+
 uint32_t number_after(const char *text, const char *label)
 {
     const char *found = strstr(text, label);

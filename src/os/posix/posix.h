@@ -31,6 +31,8 @@ string_list names_in_folder(struct arena *arena, const char *folder);
 char **as_vector(struct arena *arena, string_list words);
 /* Returns the trimmed text of a file in /proc or /sys, or "" if it cannot be read. */
 char *read_kernel_file(struct arena *arena, const char *path);
+/* Returns the letter for the state of a process or thread, given its folder in /proc, or 0. */
+char task_state(struct arena *arena, const char *folder);
 /* Splits a file in /proc that consists of NUL-terminated strings. */
 string_list strings_in(struct arena *arena, struct file_bytes file);
 /* Returns the target of a link such as /proc/self/exe, or NULL. */

@@ -143,9 +143,10 @@ const char *os_own_path(struct arena *arena)
     return *own_path ? own_path : NULL;
 }
 
-bool os_process_exists(unsigned long id)
+bool os_process_is_alive(struct arena *arena, unsigned long id)
 {
-    return (pid_t)id > 0 && kill((pid_t)id, 0) == 0;
+    return (pid_t)id > 0 && kill((pid_t)id, 0) == 0 &&
+           task_state(arena, text_format(arena, "/proc/%lu", id)) != 'Z';
 }
 
 unsigned long os_process_id(void)

@@ -1,6 +1,6 @@
 /* Detects whether this thread has a seccomp filter of its own. Such a filter may kill the process
  * on fork, or on any other call that the program itself never makes. A filter that process 1 also
- * has belongs to a container, and those allow what ordinary programs do. */
+ * has is taken to be a container's. Those of Docker, Podman and Flatpak allow child processes. */
 #include "os/child.h"
 
 #include "os/posix/posix.h"

@@ -93,13 +93,14 @@ unsigned long os_process_id(void)
     return GetCurrentProcessId();
 }
 
-bool os_process_exists(unsigned long id)
+bool os_process_is_alive(struct arena *arena, unsigned long id)
 {
+    (void)arena;
     HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, id);
-    bool exists = process && WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+    bool is_alive = process && WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
     if (process)
         CloseHandle(process);
-    return exists;
+    return is_alive;
 }
 
 /* The line also goes to the debugger, because a program with a window has no stderr. */
