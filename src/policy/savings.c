@@ -1,6 +1,7 @@
 #include "policy/savings.h"
 
 #include "policy/offers.h"
+#include "policy/order.h"
 
 /* Whether the rule picks a device by its position among the others. */
 static bool counts_devices(const struct rule *rule)
@@ -103,15 +104,30 @@ static bool keeps_all_devices(const struct candidate *unlisted, const struct rul
            (!rules->only.selectors.count || rule_match(&rules->only, unlisted, MATCH_YES));
 }
 
-static bool may_be_ranked_higher(const struct candidate *unlisted, const struct rules *rules)
+/* Whether the other device would come after an equal one from this driver. If the order ignores
+ * hardware, that is so for all of the driver's devices or for none. */
+static bool comes_before(const struct driver *driver, const struct ranked_device *other)
 {
-    return rule_match(&rules->prefer, unlisted, MATCH_MAYBE) || rules->only.selectors.count ||
-           rules->ignore_hardware;
+    struct driver listed = *driver;
+    listed.lists_later = false;
+    struct ranked_device own = *other;
+    own.candidate.driver = &listed;
+    own.candidate.platform = driver->facts.platforms.items;
+    return order_across_platforms(&own, other) < 0;
+}
+
+/* GPUs of unknown makers are not counted, since no OpenCL driver runs on the display chips of
+ * servers and virtual machines. Nor are those of a maker whose driver is kept closed, since
+ * programs cannot see which GPUs it offers. */
+static bool is_counted(enum vendor maker, unsigned closed_makers)
+{
+    return maker != VENDOR_OTHER && !(closed_makers & 1U << maker);
 }
 
 struct offered_gpus {
     const struct driver *except;
-    ranked_list devices;
+    const struct ranking *ranking;
+    unsigned closed_makers;
     size_t count;
 };
 
@@ -119,27 +135,28 @@ static void count_offered_gpus(struct arena *scratch, void *context)
 {
     struct offered_gpus *offered = context;
     struct offers offers = {0};
-    FOR_EACH (ranked, offered->devices)
-        if (ranked->candidate.driver != offered->except)
-            offers_add(scratch, &offers, &ranked->candidate);
+    const ranked_list lists[] = {offered->ranking->devices, offered->ranking->hidden};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (ranked, lists[i])
+            if (ranked->candidate.driver != offered->except &&
+                !(offered->closed_makers & 1U << ranked->candidate.vendor))
+                offers_add(scratch, &offers, &ranked->candidate);
     offered->count = offers.known_makers_gpus;
 }
 
-/* GPUs of unknown makers are not counted, since no OpenCL driver runs on the display chips of
- * servers and virtual machines. */
-static bool others_offer_every_gpu(const struct driver *driver, ranked_list devices,
-                                   adapter_list adapters)
+static bool others_offer_every_gpu(const struct driver *driver, const struct ranking *ranking,
+                                   adapter_list adapters, unsigned closed_makers)
 {
     size_t gpus = 0;
     FOR_EACH (gpu, adapters)
-        if (classify_vendor_id(gpu->vendor_id) != VENDOR_OTHER)
+        if (is_counted(classify_vendor_id(gpu->vendor_id), closed_makers))
             gpus++;
-    struct offered_gpus offered = {driver, .devices = devices};
+    struct offered_gpus offered = {driver, ranking, .closed_makers = closed_makers};
     return !gpus || (arena_try_scratch(count_offered_gpus, &offered) && offered.count >= gpus);
 }
 
 bool can_list_later(const struct driver *driver, const struct ranking *ranking,
-                    adapter_list adapters, const struct rules *rules)
+                    adapter_list adapters, unsigned closed_makers, const struct rules *rules)
 {
     const struct candidate unlisted = {.driver = driver};
     if (!keeps_all_devices(&unlisted, rules))
@@ -149,12 +166,16 @@ bool can_list_later(const struct driver *driver, const struct ranking *ranking,
         const struct candidate *other = &ranked->candidate;
         if (other->driver == driver)
             continue;
-        if (!is_gpu(other->kind) || other->driver->priority < driver->priority)
+        if (other->driver->priority < driver->priority)
+            return false;
+        if (rules->ignore_hardware ? comes_before(driver, ranked) : !is_gpu(other->kind))
             return false;
         has_other_devices = true;
     }
     if (!has_other_devices)
         return true;
-    return others_offer_every_gpu(driver, ranking->devices, adapters) &&
-           !may_be_ranked_higher(&unlisted, rules);
+    if (rule_match(&rules->prefer, &unlisted, MATCH_MAYBE) || rules->only.selectors.count)
+        return false;
+    return rules->ignore_hardware ||
+           others_offer_every_gpu(driver, ranking, adapters, closed_makers);
 }

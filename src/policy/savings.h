@@ -21,6 +21,7 @@ struct driver *driver_to_list_later(const driver_list *drivers);
 
 /* Whether that driver's platform would be visible and come after every other visible device,
  * whatever devices it has. It then need not list them until the program asks, and until then the
- * program can fork. Only the other drivers' part of the ranking is read. */
+ * program can fork. Only the other drivers' part of the ranking is read. closed_makers has the
+ * makers whose drivers are not opened, as bits indexed by enum vendor. */
 bool can_list_later(const struct driver *driver, const struct ranking *ranking,
-                    adapter_list adapters, const struct rules *rules);
+                    adapter_list adapters, unsigned closed_makers, const struct rules *rules);

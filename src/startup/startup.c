@@ -170,18 +170,33 @@ static unsigned makers_with_own_driver(const driver_list *drivers)
     return makers;
 }
 
+/* Returns the makers whose driver stays closed because the rules hide its GPUs. A driver that a
+ * rule excludes by name does not count, since the user may want another driver for those GPUs. */
+static unsigned makers_kept_closed(struct arena *arena, struct startup *startup)
+{
+    unsigned makers = 0;
+    struct ranked_device why;
+    FOR_EACH (driver, startup->drivers)
+        if (startup_keeps_closed(arena, startup, driver, &why) &&
+            !rules_exclude(&startup->settings.rules, (struct candidate){.driver = driver}, &why))
+            makers |= 1U << known_driver_of(driver, NULL)->vendor;
+    return makers;
+}
+
 void startup_rank(struct arena *arena, struct startup *startup)
 {
     struct rules *rules = &startup->settings.rules;
     rules->masks_obeyed = rules->masks_set & makers_with_own_driver(&startup->drivers);
     if (needs_adapters(startup))
         load_adapters(arena, startup);
+    unsigned closed_makers = makers_kept_closed(arena, startup);
     struct driver *threaded = driver_to_list_later(&startup->drivers);
     FOR_EACH (driver, startup->drivers)
         driver->lists_later = driver == threaded;
     startup->candidates = identify(arena, &startup->drivers, startup->adapters);
     startup->ranking = rank(arena, startup->candidates, rules);
-    if (threaded && !can_list_later(threaded, &startup->ranking, startup->adapters, rules)) {
+    if (threaded &&
+        !can_list_later(threaded, &startup->ranking, startup->adapters, closed_makers, rules)) {
         threaded->lists_later = false;
         startup->ranking = rank(arena, startup->candidates, rules);
     }
@@ -220,8 +235,9 @@ static bool exclude_as_programs_do(struct arena *arena, struct startup *startup)
 }
 
 /* A driver that lists later counts as having a device, because listing it to find out would start
- * its threads. The exception is rusticl without its enabling variable. Its listing then starts
- * none: Mesa 22.3 has no device, and later releases start theirs when asked for the platform. */
+ * its threads. The exception is rusticl without RUSTICL_ENABLE, which is safe to list: in Mesa 22.3
+ * it then has no device and so no threads, and a later Mesa has already started its threads in
+ * clGetPlatformIDs. */
 static bool counts_as_having_a_device(struct arena *arena, const struct ranked_platform *ranked)
 {
     if (ranked->devices.count)
@@ -251,7 +267,7 @@ static bool try_unregistered_drivers(struct arena *arena, struct startup *startu
         return false;
     struct driver_slot *unlisted = first_in(startup, TO_LIST);
     if (unlisted && !driver_is_adopted(unlisted->driver)) {
-        /* This is rusticl without its variable. Some builds enable a GPU by default. */
+        /* This is rusticl without RUSTICL_ENABLE. A later Mesa may enable a GPU by default. */
         opening_list(arena, startup, unlisted);
         return true;
     }

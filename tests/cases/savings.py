@@ -49,7 +49,7 @@ RULES_AND_LISTING = [
     ("CLSHIM_HIDE", "igfx+not:pocl", False),
     ("CLSHIM_HIDE", "cpu", True),
     ("CLSHIM_HIDE", "empty", True),
-    ("OCL_ICD_PLATFORM_SORT", "none", True),
+    ("OCL_ICD_PLATFORM_SORT", "none", False),
 ]
 
 
@@ -64,6 +64,30 @@ def pocl_lists_at_start_up_only_under_a_rule_that_could_hide_or_lift_it(m, offer
     for name, value, lists in RULES_AND_LISTING:
         same((name, value, lists_pocl_at_start(m, **{name: value})), (name, value, lists))
         agreed_rows(m, **{name: value})
+
+
+@case("native", each=["igfx", "dgfx", "pci:01:00.0"])
+def a_gpu_that_a_rule_hides_is_no_reason_to_list_pocl(m, hidden):
+    system_gpus(m, (GEFORCE, NVIDIA, 0x2520), (IRIS, INTEL, 0x9A49))
+    laptop(m)
+    pocl(m, device("cpu", CPU), device("cuda", GPU, NVIDIA, pci=1))
+    rule = dict(CLSHIM_HIDE=f"{hidden}+not:pocl")
+    assert not lists_pocl_at_start(m, **rule)
+    other = "card" if hidden == "igfx" else "iris"
+    same([row[1:] for row in agreed_rows(m, **rule)], [[other], ["cuda", "cpu"]])
+    same(agreed_rows(m, CLSHIM_HIDE="driver:nvidia")[0], [POCL, "cuda", "cpu"])
+
+
+@case("native")
+def without_sorting_pocl_lists_at_start_up_only_if_it_would_come_first(m):
+    system_gpus(m)
+    m.environment["OCL_ICD_PLATFORM_SORT"] = "none"
+    library = pocl(m, device("cpu", CPU))
+    m.driver("a", simple("A"))
+    same((lists_pocl_at_start(m), agreed_rows(m)), (False, [["A", "A"], [POCL, "cpu"]]))
+    same(agreed_rows(m, OCL_ICD_FILENAMES=library), [[POCL, "cpu"], ["A", "A"]])
+    m.driver("z", simple("Z"))
+    same([row[0] for row in agreed_rows(m)], ["A", POCL, "Z"])
 
 
 @case(each=[CPU, ACCELERATOR])
