@@ -43,7 +43,7 @@ def starting_field(bench: Bench, variables: Variables) -> dict[str, Contestant]:
 
 
 def start(bench: Bench) -> None:
-    results = bench.race(starting_field(bench, {}), 201, "first", "Portable")
+    results = bench.race(starting_field(bench, {}), 801, "first", "Portable")
     print_starts("Debian's drivers as installed, to PoCL", results)
     for name in bench.peers:
         compare(results, "warm", name, 1.05 if name == "ocl-icd" else None)
@@ -85,7 +85,7 @@ def simulated(bench: Bench) -> None:
             continue
         stage = tuple(simulation.launcher)
         field = {name: replace(who, stage=stage) for name, who in starting_field(bench, {}).items()}
-        results = bench.race(field, 101, "first", platform)
+        results = bench.race(field, 401, "first", platform)
         print_starts(title, results)
         for name in bench.peers:
             compare(results, "warm", name, None if name == "ocl-icd" else 1.03)

@@ -1,4 +1,4 @@
-"""The Khronos loader's own suite, unmodified. COMPAT_KHRONOS is its build directory.
+"""The Khronos loader's own suite. COMPAT_KHRONOS is its build directory.
 
 Its stub driver logs each query to a file that only the test program opens, and so crashes in a
 probe. The main test passes if that log is the same as the program's own.
