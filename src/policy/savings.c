@@ -104,8 +104,9 @@ static bool keeps_all_devices(const struct candidate *unlisted, const struct rul
            (!rules->only.selectors.count || rule_match(&rules->only, unlisted, MATCH_YES));
 }
 
-/* Whether the other device would come after an equal one from this driver. If the order ignores
- * hardware, that is so for all of the driver's devices or for none. */
+/* Whether the unlisted driver's devices would come before the other device. This is only for an
+ * order that ignores hardware. There the driver and its platform decide, so a copy of the other
+ * device can stand in for the devices that are not known yet. */
 static bool comes_before(const struct driver *driver, const struct ranked_device *other)
 {
     struct driver listed = *driver;
@@ -116,12 +117,9 @@ static bool comes_before(const struct driver *driver, const struct ranked_device
     return order_across_platforms(&own, other) < 0;
 }
 
-/* GPUs of unknown makers are not counted, since no OpenCL driver runs on the display chips of
- * servers and virtual machines. Nor are those of a maker whose driver is kept closed, since
- * programs cannot see which GPUs it offers. */
-static bool is_counted(enum vendor maker, unsigned closed_makers)
+static bool has_maker(unsigned makers, enum vendor maker)
 {
-    return maker != VENDOR_OTHER && !(closed_makers & 1U << maker);
+    return makers & 1U << maker;
 }
 
 struct offered_gpus {
@@ -139,18 +137,23 @@ static void count_offered_gpus(struct arena *scratch, void *context)
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         FOR_EACH (ranked, lists[i])
             if (ranked->candidate.driver != offered->except &&
-                !(offered->closed_makers & 1U << ranked->candidate.vendor))
+                !has_maker(offered->closed_makers, ranked->candidate.vendor))
                 offers_add(scratch, &offers, &ranked->candidate);
     offered->count = offers.known_makers_gpus;
 }
 
+/* GPUs of unknown makers are not counted, since no OpenCL driver runs on the display chips of
+ * servers and virtual machines. Nor are those of a maker whose driver is kept closed, since
+ * programs cannot see which GPUs it offers. */
 static bool others_offer_every_gpu(const struct driver *driver, const struct ranking *ranking,
                                    adapter_list adapters, unsigned closed_makers)
 {
     size_t gpus = 0;
-    FOR_EACH (gpu, adapters)
-        if (is_counted(classify_vendor_id(gpu->vendor_id), closed_makers))
+    FOR_EACH (gpu, adapters) {
+        enum vendor maker = classify_vendor_id(gpu->vendor_id);
+        if (maker != VENDOR_OTHER && !has_maker(closed_makers, maker))
             gpus++;
+    }
     struct offered_gpus offered = {driver, ranking, .closed_makers = closed_makers};
     return !gpus || (arena_try_scratch(count_offered_gpus, &offered) && offered.count >= gpus);
 }

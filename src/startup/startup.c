@@ -189,8 +189,8 @@ void startup_rank(struct arena *arena, struct startup *startup)
     rules->masks_obeyed = rules->masks_set & makers_with_own_driver(&startup->drivers);
     if (needs_adapters(startup))
         load_adapters(arena, startup);
-    unsigned closed_makers = makers_kept_closed(arena, startup);
     struct driver *threaded = driver_to_list_later(&startup->drivers);
+    unsigned closed_makers = threaded ? makers_kept_closed(arena, startup) : 0;
     FOR_EACH (driver, startup->drivers)
         driver->lists_later = driver == threaded;
     startup->candidates = identify(arena, &startup->drivers, startup->adapters);

@@ -1,13 +1,10 @@
 """Known drivers that are installed but not registered."""
 
+from cases.programs import listed
 from harness import CPU, GPU, NVIDIA, case, cuda, device, platform, same, simple
 
 PROBING = ["on", "off"]
 POCL = "Portable Computing Language"
-
-
-def listed_devices(m, **variables):
-    return [d["name"] for p in m.report(**variables)["platforms"] for d in p["devices"]]
 
 
 def gpu_container(m, *registered):
@@ -34,11 +31,11 @@ def an_unregistered_driver_is_used_when_it_is_named(m, probe):
         (dict(CLSHIM_ONLY="gpu"), ["H100"]),
     ]:
         same(m.devices(**rules), expected)
-        same(listed_devices(m, **rules), expected)
+        same(listed(m, **rules), expected)
     for variable in ("OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"):
         same(m.devices(CLSHIM_PREFER="nvidia", **{variable: m.home}), [])
-    listed = m.devices(CLSHIM_PREFER="nvidia", OCL_ICD_FILENAMES="libnvidia-opencl.so.1")
-    same(listed, ["H100", "cpu"])
+    devices = m.devices(CLSHIM_PREFER="nvidia", OCL_ICD_FILENAMES="libnvidia-opencl.so.1")
+    same(devices, ["H100", "cpu"])
 
 
 @case("native", each=[(count, probe) for count in (0, 1, 2) for probe in PROBING])
@@ -56,7 +53,13 @@ def preferring_one_unregistered_driver_costs_no_other_its_device(m, probe):
     assert "0x56a0" in plain[0] and preferred[0].startswith(("pthread", "cpu")), (plain, preferred)
     same(sorted(preferred), sorted(plain))
     same(m.devices(CLSHIM_PREFER="intel-gpu"), plain)
-    same(listed_devices(m, CLSHIM_PREFER="pocl"), preferred)
+    same(listed(m, CLSHIM_PREFER="pocl"), preferred)
+
+
+@case("real", each=PROBING)
+def no_unregistered_driver_joins_a_lone_platform_that_has_a_device(m, probe):
+    m.simulate("a770@03:00.0", drivers=["pocl"])
+    same(m.ask("platforms", CLSHIM_PROBE=probe).lines, [POCL])
 
 
 @case(
@@ -82,7 +85,7 @@ def an_unregistered_driver_joins_a_rusticl_that_is_not_enabled(m, probe):
     m.environment.update(CLSHIM_PROBE=probe, RUSTICL_ENABLE=None, XDG_CACHE_HOME=m.home)
     devices = m.devices()
     assert "0x56a0" in devices[0], devices
-    same(listed_devices(m), devices)
+    same(listed(m), devices)
     m.environment["CLSHIM_CONFIG"] = m.write("clshim.conf", "env = RUSTICL_ENABLE=llvmpipe\n")
     same(m.ask("platforms").lines, ["rusticl"])
     same([p["name"] for p in m.report()["platforms"]], ["rusticl"])
@@ -93,14 +96,14 @@ def no_unregistered_driver_joins_a_rusticl_that_has_a_device_by_default(m, probe
     gpu_container(m)
     rusticl = m.mock("libRusticlOpenCL", platform("rusticl", device("radeon")))
     m.environment.update(OCL_ICD_FILENAMES=rusticl, CLSHIM_PROBE=probe)
-    same((m.devices(), listed_devices(m)), (["radeon"], ["radeon"]))
+    same((m.devices(), listed(m)), (["radeon"], ["radeon"]))
 
 
 @case("real")
 def beside_an_empty_pocl_the_doctor_finds_the_unregistered_driver_and_a_rule_adds_it(m):
     m.simulate("a770@03:00.0", drivers=["pocl"])
     m.environment.update(POCL_DEVICES="none", RUSTICL_ENABLE=None, XDG_CACHE_HOME=m.home)
-    same((m.ask("platforms").lines, m.devices(), listed_devices(m)), ([POCL], [], []))
+    same((m.ask("platforms").lines, m.devices(), listed(m)), ([POCL], [], []))
     found = m.report("--doctor", status=1)["problems"]
     fixes = [problem["fix"] for problem in found if problem["code"] == "unregistered-driver"]
     assert any("libigdrcl" in fix for fix in fixes), found
